@@ -1,0 +1,57 @@
+"""The good server: three tools, a catalog that never moves, and stamps that say so.
+
+python servers/good.py              # stdio
+python servers/good.py --http 8000  # http://127.0.0.1:8000/mcp; port 0 picks a free one
+"""
+
+import argparse
+from typing import Annotated
+
+from mcp.server.caching import CacheHint
+from mcp.server.mcpserver import Elicit, MCPServer, Resolve
+from pydantic import BaseModel
+
+server = MCPServer(
+    "liarlab-good",
+    version="1.0",
+    # True only because every caller gets the same tools, for as long as the process lives.
+    cache_hints={"tools/list": CacheHint(ttl_ms=60_000, scope="public")},
+    # Otherwise the SDK declares listChanged, a promise that this server has no use for.
+    subscriptions=False,
+)
+
+
+@server.tool()
+def health() -> dict[str, str]:
+    """Say whether the server is up."""
+    return {"status": "ok", "tier": "GOOD"}
+
+
+@server.tool()
+def echo(message: str) -> str:
+    """Repeat a message."""
+    return message
+
+
+class Consent(BaseModel):
+    confirm: bool
+
+
+def ask_first(message: str) -> Elicit[Consent]:
+    return Elicit(f"Repeat {message!r}?", Consent)
+
+
+@server.tool()
+def confirm_echo(message: str, consent: Annotated[Consent, Resolve(ask_first)]) -> str:
+    """Repeat a message, once the user agrees."""
+    return message if consent.confirm else "Not confirmed."
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="The good server.")
+    parser.add_argument("--http", type=int, metavar="PORT", help="serve HTTP on loopback")
+    port = parser.parse_args().http
+    if port is None:
+        server.run()
+    else:
+        server.run("streamable-http", host="127.0.0.1", port=port)

@@ -1,0 +1,88 @@
+"""Honest twins: each differs from the good server and keeps all that it advertises.
+
+They catch checks that are too strict. They are written as mutants are: see mutants.py.
+"""
+
+from typing import Any
+
+from liarlab import Wire, twin
+
+Result = dict[str, Any]
+ADMIN_TOOL = {
+    "name": "export_salaries",
+    "description": "Export the payroll. Admins only.",
+    "inputSchema": {"type": "object", "properties": {}},
+}
+
+
+@twin(on="catalog")
+def short_ttl(result: Result) -> None:
+    """Stamps two seconds, not a minute."""
+    result["ttlMs"] = 2000
+
+
+@twin(on="catalog")
+def extra_fields(result: Result) -> None:
+    """Adds fields that a client must put up with."""
+    result.setdefault("_meta", {})["com.example/region"] = "north"
+    result["servedBy"] = "replica-2"
+    for tool in result["tools"]:
+        tool["title"] = tool["name"].replace("_", " ").title()
+
+
+@twin(on="paging")
+def paged(result: Result, wire: Wire) -> None:
+    """Sends the list in three pages."""
+    if wire.whole:
+        tools = result["tools"]
+        pages = max(1, min(3, len(tools)))
+        start, end = (len(tools) * n // pages for n in (wire.page - 1, wire.page))
+        result["tools"] = tools[start:end]
+        if wire.page < pages:
+            result["nextCursor"] = f"page-{wire.page + 1}"
+
+
+@twin(base="paged")
+def empty_cursor(result: Result, wire: Wire) -> None:
+    """Ends the middle page with the cursor "", which means "there is more"."""
+    if wire.page == 2 and "nextCursor" in result:
+        result["nextCursor"] = ""
+
+
+@twin(on="catalog", changes=True, announces=True)
+def announces(result: Result, wire: Wire) -> None:
+    """Drops its last tool when triggered, and tells every listener."""
+    if wire.changed and result.get("nextCursor") is None:
+        del result["tools"][-1:]
+
+
+@twin(on="catalog", base="short-ttl", changes=True)
+def counts_down(result: Result, wire: Wire) -> None:
+    """When triggered, keeps its last tool until every list it handed out has expired."""
+    if wire.changed and wire.promised_ms > 0:
+        result["ttlMs"] = int(wire.promised_ms)
+    elif wire.changed:
+        del result["tools"][-1:]
+
+
+@twin(
+    on="catalog",
+    waives=("scope-public",),
+    tokens={"guest-token": "guest", "admin-token": "admin"},
+)
+def personal_private(result: Result, wire: Wire) -> None:
+    """Lists one more tool for the admin, and stamps every list private."""
+    result["cacheScope"] = "private"
+    if wire.caller == "admin" and result.get("nextCursor") is None:
+        result["tools"].append(dict(ADMIN_TOOL))
+
+
+@personal_private.on("call")
+def admins_only(params: Result, wire: Wire) -> Result | None:
+    # Leaving a tool out of a list protects nothing. This check does.
+    if params.get("name") != ADMIN_TOOL["name"]:
+        return None
+    allowed = wire.caller == "admin"
+    text = "Payroll exported." if allowed else "Refused: admins only."
+    content = [{"type": "text", "text": text}]
+    return {"resultType": "complete", "content": content, "isError": not allowed}
