@@ -1,0 +1,3 @@
+from liarlab.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The work behind each `liarlab` command. Printing is for the views."""

@@ -1,0 +1,1 @@
+"""The one mutant engine: a relay in front of a real server process."""

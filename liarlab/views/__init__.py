@@ -1,0 +1,1 @@
+"""Views for the notebook and the terminal. A view never judges."""

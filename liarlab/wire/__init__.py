@@ -1,0 +1,1 @@
+"""Processes and transports: raw frames in, raw frames out."""

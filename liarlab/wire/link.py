@@ -1,0 +1,140 @@
+"""A synchronous connection to one server, over any transport. It tidies nothing."""
+
+import itertools
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from liarlab.errors import ProbeError
+from liarlab.text import Scrub, printable
+from liarlab.wire import frames
+from liarlab.wire.frames import Json, dig, id_key
+
+MAX_SERVER_REQUESTS = 1000
+
+
+class Unspoken(ProbeError):
+    """The server left, or answered with something that is not MCP. An old server may do so."""
+
+
+class Unauthorized(ProbeError):
+    """HTTP 401 or 403."""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    request: Json
+    reply: Json
+    sent: float
+    received: float
+
+
+class Link(ABC):
+    def __init__(self, timeout: float, scrub: Scrub = str) -> None:
+        self.timeout = timeout
+        self.scrub = scrub
+        self.protocol = frames.PROTOCOL
+        self.noise: list[str] = []  # the first lines on stdout that were not MCP
+        self.heard: deque[tuple[float, object]] = deque(maxlen=10_000)  # (when, subscription)
+        self.catalogs: dict[bytes, object] = {}  # each `tools` array seen, by its digest
+        self._ids = itertools.count(1)
+        self._news = threading.Condition()
+        self._answers: dict[str, tuple[Json | ProbeError, float] | None] = {}
+        self._asked = 0
+
+    @abstractmethod
+    def send(self, message: Json) -> None: ...
+
+    @abstractmethod
+    def close(self, *, politely: bool = False) -> None: ...
+
+    def check(self) -> None:  # noqa: B027
+        """Raise if no answer can come any more."""
+
+    def open_legacy_stream(self) -> bool:
+        """Get ready for a pre-2026 server's notifications. False if none can come."""
+        return True
+
+    def error(self, text: str, kind: type[ProbeError] = ProbeError) -> ProbeError:
+        return kind(printable(self.scrub(text)))
+
+    def begin(self, method: str, params: Json | None = None) -> Json:
+        """Send a request without waiting for the reply."""
+        params = dict(params or {})
+        if self.protocol == frames.PROTOCOL and method != "initialize":
+            params.setdefault("_meta", frames.META)
+        request = {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": params}
+        with self._news:
+            self._answers[id_key(request)] = None
+        self.send(request)
+        return request
+
+    def request(self, method: str, params: Json | None = None) -> Exchange:
+        sent = time.monotonic()
+        request = self.begin(method, params)
+        if not self.wait(lambda: self.answered(request), sent + self.timeout):
+            raise self.silence(method)
+        reply, received = self.take(request)
+        return Exchange(request, reply, sent, received)
+
+    def silence(self, method: str) -> ProbeError:
+        return self.error(f"The server did not answer {method} within {self.timeout:g} s.")
+
+    def answered(self, request: Json) -> bool:
+        return self._answers.get(id_key(request)) is not None
+
+    def take(self, request: Json) -> tuple[Json, float]:
+        with self._news:
+            settled = self._answers.pop(id_key(request))
+        assert settled, "take() follows answered()"
+        answer, received = settled
+        if isinstance(answer, ProbeError):
+            raise answer
+        return answer, received
+
+    def wait(self, done: Callable[[], object], deadline: float) -> bool:
+        while True:
+            with self._news:
+                if self._news.wait_for(done, min(0.05, deadline - time.monotonic())):
+                    return True
+            try:
+                self.check()
+            except ProbeError:
+                if done():  # its last words were the answer
+                    return True
+                raise
+            if time.monotonic() >= deadline:
+                return False
+
+    def settle(self, request: Json, answer: Json | ProbeError) -> None:
+        """Record the answer to `request`, if it is the first and someone asked."""
+        with self._news:
+            key = id_key(request)
+            if key in self._answers and self._answers[key] is None:
+                self._answers[key] = (answer, time.monotonic())
+                self._news.notify_all()
+
+    def receive(self, message: Json) -> None:
+        method = message.get("method")
+        subscription = dig(message, "params", "_meta", frames.SUBSCRIPTION)
+        if method is None:
+            self.settle(message, message)
+        elif "id" in message:
+            self._answer_server(message)
+        elif method == frames.ACKNOWLEDGED:
+            self.settle({"id": subscription}, message)
+        elif method == frames.LIST_CHANGED:
+            with self._news:
+                self.heard.append((time.monotonic(), subscription))
+                self._news.notify_all()
+
+    def _answer_server(self, request: Json) -> None:
+        """Pre-2026 servers ask questions of their own, and some wait for the answer."""
+        self._asked += 1
+        if self._asked <= MAX_SERVER_REQUESTS:
+            pong = frames.result_for(request, {})
+            refusal = frames.error_for(request, -32601, "Method not found")
+            self.send(pong if request["method"] == "ping" else refusal)
