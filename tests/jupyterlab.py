@@ -1,0 +1,99 @@
+"""Drive a real JupyterLab, started as a learner starts it."""
+
+import json
+import os
+import re
+import sys
+import time
+from contextlib import contextmanager
+
+from liarlab.wire.process import Process
+
+CELLS = "window.jupyterapp.shell.currentWidget.content"
+
+
+class Lab:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+
+    def command(self, name, **args):
+        self.page.evaluate(f"void window.jupyterapp.commands.execute('{name}', {json.dumps(args)})")
+
+    def open(self, path):
+        self.close()
+        self.command("docmanager:open", path=path)
+        self.page.wait_for_function(
+            """path => {
+                const panel = window.jupyterapp.shell.currentWidget
+                return panel?.context?.path === path
+                    && panel.sessionContext.session?.kernel?.status === 'idle'
+            }""",
+            arg=path,
+        )
+
+    def close(self):
+        self.page.evaluate(
+            """async () => {
+                for (const panel of [...window.jupyterapp.shell.widgets('main')]) {
+                    await panel.context?.ready
+                    await panel.sessionContext?.ready
+                    await panel.sessionContext?.shutdown()
+                    panel.dispose()
+                }
+            }"""
+        )
+
+    def run_all(self):
+        self.page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+
+    def cells(self):
+        cells = self.page.evaluate(f"{CELLS}.model.toJSON().cells")
+        return [cell for cell in cells if cell["cell_type"] == "code"]
+
+    def height(self):
+        """Of the part of the window that shows the notebook."""
+        return self.page.locator(".jp-NotebookPanel .jp-WindowedPanel-outer").bounding_box()[
+            "height"
+        ]
+
+    def theme(self, name):
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        self.page.wait_for_selector(
+            f"body[data-jp-theme-name='JupyterLab {name}']", state="attached"
+        )
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+
+@contextmanager
+def jupyterlab(folder, chromium):
+    from playwright.sync_api import sync_playwright
+
+    settings = folder / "settings" / "@jupyterlab" / "notebook-extension"
+    settings.mkdir(parents=True)
+    # Otherwise cells that are off screen are not in the page.
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    env = {
+        "JUPYTERLAB_SETTINGS_DIR": str(folder / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(folder / "workspaces"),
+        "JUPYTER_RUNTIME_DIR": str(folder / "runtime"),
+        "LIARLAB_PROGRESS": ".liarlab-progress",
+    }
+    flags = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--LabApp.expose_app_in_browser=True"]
+    start = [sys.executable, "-m", "liarlab", "start", os.fspath(folder / "my-lab"), "--", *flags]
+    server = Process(start, env)
+    try:
+        deadline = time.monotonic() + 90
+        while not (urls := re.findall(r"http://127\.0\.0\.1:[1-9]\S+token=\w+\s", server.stderr)):
+            assert server.running and time.monotonic() < deadline, server.stderr
+            time.sleep(0.1)
+        with sync_playwright() as playwright:
+            quiet = ["--disable-background-networking", "--disable-component-update"]
+            browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            page.set_default_timeout(90_000)
+            page.goto(urls[0].strip())
+            page.wait_for_function("window.jupyterapp?.shell.currentWidget?.context?.isReady")
+            page.wait_for_selector("#jupyterlab-splash", state="detached")
+            yield Lab(page, urls[0])
+    finally:
+        server.close()

@@ -1,0 +1,130 @@
+"""A broken server or a bad option: one message, exit 2, and nothing left running."""
+
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from tests.helpers import (
+    LIARLAB,
+    all_end,
+    eventually,
+    liarlab,
+    posix_only,
+    standalone,
+    standalone_url,
+)
+
+
+def refusal(*words):
+    """What `audit` says, having stayed under 300 MB."""
+    audit = psutil.Popen(
+        [*LIARLAB, "audit", *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    peak = 0
+    while audit.poll() is None:
+        with suppress(psutil.Error, subprocess.TimeoutExpired):
+            peak = max(peak, audit.memory_info().rss)
+            audit.wait(0.01)
+    out, said = (data.decode(errors="replace") for data in audit.communicate())
+    assert (audit.returncode, out) == (2, ""), said
+    assert said.startswith("liarlab: ") and "Traceback" not in said and "\x1b" not in said
+    assert peak < 300e6
+    return said
+
+
+@pytest.mark.parametrize(
+    ("quirk", "timeout", "words"),
+    [
+        ("dies", "30", "The database is on fire"),
+        ("mute", "2", "did not answer server/discover or initialize within 2 s"),
+        ("endless-chatter", "2", "did not answer"),
+        ("endless-line", "30", "more than 32 MiB"),
+    ],
+)
+def test_a_broken_stdio_server(quirk, timeout, words, diary):
+    assert words in refusal("--timeout", timeout, "--", *standalone(f"stubborn {quirk}"))
+    assert all_end(diary("pid"))
+
+
+@pytest.mark.parametrize(
+    ("quirks", "timeout", "words"),
+    [
+        ("401", "30", "HTTP 401 Unauthorized: the token is missing or refused"),
+        ("html", "30", "with an HTML page, not MCP"),
+        ("mute", "1", "did not answer"),
+        ("endless-line", "30", "more than 32 MiB"),
+        ("endless-line sse", "30", "byte limit"),
+    ],
+)
+def test_a_broken_http_server(quirks, timeout, words):
+    with standalone_url(quirks) as url:
+        assert words in refusal("--timeout", timeout, "--url", url)
+
+
+def test_a_second_caller_who_is_refused():
+    with standalone_url() as url:
+        said = refusal("--url", url, "--other-header", "Authorization: wrong")
+    assert "The second caller was refused" in said
+
+
+def test_connection_refused():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # held, and never listened on
+        said = refusal("--url", f"http://127.0.0.1:{ours.getsockname()[1]}/mcp")
+    assert "Could not connect" in said
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "Name one server"),
+        (["--", "no-such-program"], "Could not start 'no-such-program': no such command."),
+        (["--url", "127.0.0.1/mcp"], "The URL must look like"),
+        (["--skip", "ttl", "--", "x"], "There is no clause 'ttl'"),
+        (["--call", "a={", "--", "x"], "not JSON"),
+        (["--call", "a=[]", "--", "x"], "must be a JSON object"),
+        (["--call", "a", "--call", "b", "--", "x"], "once each"),
+        (["--", "A=s3cret", "x"], "put `env` in front"),
+        (["--url", "x", "--header", "A: b", "--other-header", "a: b"], "repeats the first caller"),
+        (["--timeout", "0", "--", "x"], "The timeout must be"),
+        (["--header", "A: b", "--", "x"], "Headers are for --url"),
+        (["--header", "s3cret", "--", "x"], 'Write it as --header "Name: value"'),
+        (["--header", "A:", "s3cret", "--", "x"], "Quote a value that has spaces"),
+        (["--header", "A: s3cret\nB: c", "--", "x"], "holds a line break"),
+        (["--change", "'open", "--", "x"], "Could not split the command"),
+    ],
+)
+def test_a_bad_option(words, cause):
+    said = refusal(*words)
+    assert cause in said and "s3cret" not in said
+
+
+def test_a_change_command_that_fails():
+    change = shlex.join([sys.executable, "-c", "raise SystemExit('no such flag')"])
+    assert "exit code 1.\nno such flag" in refusal("--change", change, "--", *standalone())
+
+
+def test_a_server_that_ignores_end_of_input_leaves_no_child(diary):
+    assert liarlab("audit", "--", *standalone("stubborn")).returncode == 0
+    assert all_end(diary("pid"))
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_nothing_outlives_an_audit_that_is_stopped(name, diary):
+    audit = subprocess.Popen(
+        [*LIARLAB, "audit", "--", *standalone("stubborn mute")],
+        stderr=subprocess.PIPE,
+        # A test run in the background hands down an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert eventually(lambda: len(diary("pid")) == 2)
+    audit.send_signal(getattr(signal, name))
+    assert audit.communicate(timeout=30)[1] == (b"liarlab: interrupted.\n" * (name == "SIGINT"))
+    assert all_end(diary("pid"))

@@ -1,0 +1,85 @@
+"""The docs agree with the code, and their links lead somewhere."""
+
+import re
+
+import nbformat
+import pytest
+
+import liarlab as lab
+from liarlab.cli import parser
+from liarlab.commands.start import copy_course
+from liarlab.exercises.checker import EXERCISES
+from tests.helpers import ROOT, standalone
+from tools import build_reference
+
+
+def text_of(path):
+    if path.suffix == ".md":
+        return path.read_text(encoding="utf-8")
+    cells = nbformat.read(path, as_version=4).cells
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def example(name):
+    return re.findall(r"(?s)```python\n(.*?)```", text_of(ROOT / "docs" / name))[0]
+
+
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.*)", text_of(path))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("where", ["repo", "copy"])
+def test_every_link_into_the_repo_resolves(where, tmp_path):
+    root = ROOT if where == "repo" else tmp_path
+    copy_course(tmp_path)
+    patterns = "README.md", "docs/*.md", "notebooks/*.ipynb", "solutions/*.ipynb"
+    links = [
+        (page, *link.partition("#")[::2])
+        for pattern in patterns
+        for page in root.glob(pattern)
+        for link in re.findall(
+            r"]\((?!https?:)([^)]+)\)", re.sub(r"(?s)```.*?```", "", text_of(page))
+        )
+    ]
+    assert len(links) > 50
+    for page, name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists(), (page, name)
+        assert not anchor or anchor in anchors(target), (page, anchor)
+
+
+def test_the_reference_is_what_the_code_would_write():
+    assert text_of(build_reference.PAGE) == build_reference.page(), "run tools/build_reference.py"
+
+
+def test_every_command_and_option_is_documented():
+    commands = parser()._subparsers._group_actions[0].choices
+    page = text_of(ROOT / "docs" / "commands.md")
+    for name, command in commands.items():
+        section = page.split(f"## liarlab {name}\n")[1].split("\n## ")[0]
+        for flag in set(re.findall(r"--[a-z-]+", command.format_help())) - {"--help"}:
+            assert flag in section, (name, flag)
+
+
+@pytest.mark.parametrize("name", lab.__all__)
+def test_every_public_name_exists_and_is_documented(name):
+    assert callable(getattr(lab, name))
+    assert re.search(rf"`{name}[`(]", text_of(ROOT / "docs" / "python.md"))
+
+
+def test_the_readme_counts_the_exercises():
+    assert f"the {len(EXERCISES)} exercises" in text_of(ROOT / "README.md")
+
+
+def test_the_mutant_file_example(tmp_path):
+    (tmp_path / "mine.py").write_text(example("commands.md"))
+    liar = lab.lie(standalone(), "ttl-in-seconds", mutant_file=tmp_path / "mine.py")
+    assert lab.audit(liar, only="ttl-present,ttl-valid").failed == ["ttl-valid"]
+
+
+def test_the_pair_game_starts_with_a_point_for_the_liar():
+    *setup, last = example("instructors.md").strip().splitlines()
+    cell = {}
+    exec("\n".join(setup), cell)
+    assert eval(last, cell).text.count("✓ keeps") == 6
