@@ -3,14 +3,13 @@
 import json
 import sys
 import time
-import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from liarlab.clauses import CLAUSES
-from liarlab.errors import LabError
+from liarlab.errors import LabError, line_in
 from liarlab.liar.lies import LIST_STAGES, CannotApply, Lie, Refusal, Wire
 from liarlab.wire import frames
 from liarlab.wire.frames import Json, dig
@@ -173,11 +172,8 @@ class Liar:
         except Refusal:
             raise
         except Exception as error:
-            file = lie.edits[stage].__code__.co_filename
-            lines = [
-                f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file
-            ]
-            where = f" at line {lines[-1]}" if lines else ""
+            line = line_in(lie.edits[stage].__code__.co_filename, error)
+            where = f" at line {line}" if line else ""
             # An error reply would pass for a caught lie, so the whole server stops.
             raise LabError(f"The mutant {lie.id} crashed{where}: {error!r}") from None
 

@@ -5,7 +5,6 @@ import runpy
 import sys
 import textwrap
 import tomllib
-import traceback
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
@@ -13,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from liarlab.errors import LabError
+from liarlab.errors import LabError, line_in
 from liarlab.liar.lies import Lie
 from liarlab.observation import Contract
 from liarlab.paths import SERVERS
@@ -26,10 +25,8 @@ def run_file(path: Path) -> dict[str, Any]:
         with redirect_stdout(sys.stderr):  # stdout may be the wire
             return runpy.run_path(str(path))
     except Exception as error:
-        lines = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)
-        ]
-        where = f", line {lines[-1]}" if lines else ""
+        line = line_in(str(path), error)
+        where = f", line {line}" if line else ""
         raise LabError(f"Could not load {path}{where}: {type(error).__name__}: {error}") from None
 
 
