@@ -69,7 +69,7 @@ class Scratch:
 
     def mend(self, *mutants: str) -> None:
         """Empty these mutants' functions, as a well-meaning colleague might."""
-        names = {next(iter(load().find(id).edits.values())).__name__ for id in mutants}
+        names = {load().find(id).edit.__name__ for id in mutants}
         tree = ast.parse(self.read("servers/mutants.py"))
         for node in tree.body:
             if isinstance(node, ast.FunctionDef) and node.name in names:

@@ -140,7 +140,7 @@ def rewrites(honest: Json, told: Json) -> bool:
 
 @exercise(5)
 def own_lie(answer: object) -> Outcome:
-    edit = written(next(iter(answer.edits.values())) if isinstance(answer, Lie) else answer)
+    edit = written(answer.edit if isinstance(answer, Lie) else answer)
     role = Role.of([answer if isinstance(answer, Lie) else edit])
     honest = ask("good")
     # Here first, where a crash can be traced to their line.

@@ -62,8 +62,13 @@ class Lie:
     waives: tuple[str, ...] = ()  # HOUSE clauses that it does not advertise
     tokens: Mapping[str, str] = field(default_factory=dict)  # bearer token: caller
 
+    @property
+    def edit(self) -> Edit:
+        """The function that it was made from."""
+        return next(iter(self.edits.values()))
+
     def __call__(self, *args: Any) -> Any:
-        return next(iter(self.edits.values()))(*args)
+        return self.edit(*args)
 
     def on(self, stage: str) -> Callable[[Edit], Edit]:
         """Give it a second function, for another stage."""
