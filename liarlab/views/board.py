@@ -121,6 +121,7 @@ def board(
         return picture(now, clauses, or_checker, checks or {})
 
     panel = Panel(draw, list(switches.values()))
+    panel.area.layout.flex = "1 1 0"  # takes the width that the switches leave
 
     def preset(ids: Iterable[str], _: Any) -> None:
         panel.set_all({switch: id in ids for id, switch in switches.items()})

@@ -37,6 +37,5 @@ def two_callers(server: str = "public-but-personal") -> View:
         return View("\n".join([words, *rows]), render("callers", headline=words, visits=visits))
 
     panel = Panel(draw, [stamp, first, share])
-    panel.area.layout.flex = "0 0 auto"
     top = widgets.HBox([stamp, first, share], layout={"flex_flow": "row wrap", "grid_gap": "0 2em"})
     return panel.shown_as(widgets.VBox([top, panel.area]).add_class("liarlab-callers"))

@@ -55,7 +55,7 @@ class Panel:
         self._lock = threading.RLock()  # callbacks may come on another thread than cells do
         self._paused = False
         self.first = draw()
-        self.area = widgets.HTML(self.first.html, layout={"flex": "1 1 0", "min_width": "0"})
+        self.area = widgets.HTML(self.first.html, layout={"flex": "0 0 auto", "min_width": "0"})
         for control in controls:
             control.observe(self.refresh, "value")
 

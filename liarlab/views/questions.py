@@ -24,7 +24,6 @@ def predict(id: str) -> View:
     choices = {choice["say"]: choice for choice in question["choices"]}
     radio = widgets.RadioButtons(options=list(choices), value=None, layout={"width": "auto"})
     panel = Panel(lambda: View("", render("answer", choice=choices.get(radio.value))), [radio])
-    panel.area.layout.flex = "0 0 auto"
     heading = widgets.HTML(render("question", ask=question["ask"], choices=[]))
     text = "\n".join([f"Predict: {question['ask']}", *(f"  ( ) {say}" for say in choices)])
     box = widgets.VBox([heading, radio, panel.area]).add_class("liarlab-question")

@@ -50,6 +50,5 @@ def timeline(server: str = "changes-early", *, change_at: int = 700, listens: bo
         return View(words, render("timeline", story=story, summary=words, end=END_MS))
 
     panel = Panel(draw, [who, when, ear])
-    panel.area.layout.flex = "0 0 auto"
     top = widgets.HBox([who, ear], layout={"flex_flow": "row wrap"})
     return panel.shown_as(widgets.VBox([top, when, panel.area]).add_class("liarlab-timeline"))
