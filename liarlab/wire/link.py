@@ -28,7 +28,6 @@ class Unauthorized(ProbeError):
 class Exchange:
     request: Json
     reply: Json
-    sent: float
     received: float
 
 
@@ -78,7 +77,7 @@ class Link(ABC):
         if not self.wait(lambda: self.answered(request), sent + self.timeout):
             raise self.silence(method)
         reply, received = self.take(request)
-        return Exchange(request, reply, sent, received)
+        return Exchange(request, reply, received)
 
     def silence(self, method: str) -> ProbeError:
         return self.error(f"The server did not answer {method} within {self.timeout:g} s.")
