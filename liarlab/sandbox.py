@@ -18,7 +18,7 @@ from liarlab.pool import Choice, Pool, Role, new_path
 from liarlab.text import clip, printable
 from liarlab.views.working import working
 from liarlab.wire.frames import Json
-from liarlab.wire.process import Process, background
+from liarlab.wire.process import Process
 
 PYTEST_S = 240
 MAIN = 'if __name__ == "__main__":'
@@ -96,7 +96,6 @@ class Scratch:
         }
         with working("Running pytest", 1) as step:
             process = Process([*argv, *options], env, cwd=self.folder)
-            background(process.stdout.read)
             step("a real process")
             try:
                 process.finish(PYTEST_S)

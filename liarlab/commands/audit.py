@@ -16,7 +16,7 @@ from liarlab.targets import Launched, Remote, Target
 from liarlab.text import Scrub, printable, scrubber
 from liarlab.views.working import working
 from liarlab.wire.frames import Json
-from liarlab.wire.process import Command, Process, argv_of, background
+from liarlab.wire.process import Command, Process, argv_of
 
 CATALOG = frozenset({"catalog-names", "catalog-order"})
 CACHEABLE = frozenset(id for id, clause in CLAUSES.items() if clause.rule == "HOUSE") - CATALOG
@@ -112,7 +112,6 @@ def clean(headers: Mapping[str, str]) -> dict[str, str]:
 
 def run_change(argv: list[str], timeout: float, scrub: Scrub) -> None:
     process = Process(argv)
-    background(process.stdout.read)
     try:
         code = process.finish(timeout)
     except subprocess.TimeoutExpired:

@@ -117,6 +117,7 @@ class Process:
 
     def finish(self, timeout: float) -> int:
         """Give it no input, and wait for its exit code. Raises subprocess.TimeoutExpired."""
+        background(self.stdout.read)  # or a full pipe would stop it
         self._outbox.put(None)
         try:
             return self.popen.wait(timeout)
