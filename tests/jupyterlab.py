@@ -3,18 +3,17 @@
 import json
 import os
 import re
-import sys
-import time
 from contextlib import contextmanager
 
 from liarlab.wire.process import Process
+from tests.helpers import LIARLAB, eventually
 
 CELLS = "window.jupyterapp.shell.currentWidget.content"
 
 
 class Lab:
-    def __init__(self, page, url):
-        self.page, self.url = page, url
+    def __init__(self, page):
+        self.page = page
 
     def command(self, name, **args):
         self.page.evaluate(f"void window.jupyterapp.commands.execute('{name}', {json.dumps(args)})")
@@ -79,21 +78,23 @@ def jupyterlab(folder, chromium):
         "LIARLAB_PROGRESS": ".liarlab-progress",
     }
     flags = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--LabApp.expose_app_in_browser=True"]
-    start = [sys.executable, "-m", "liarlab", "start", os.fspath(folder / "my-lab"), "--", *flags]
+    start = [*LIARLAB, "start", os.fspath(folder / "my-lab"), "--", *flags]
     server = Process(start, env)
+
+    def urls():
+        return re.findall(r"http://127\.0\.0\.1:[1-9]\S+token=\w+\s", server.stderr)
+
     try:
-        deadline = time.monotonic() + 90
-        while not (urls := re.findall(r"http://127\.0\.0\.1:[1-9]\S+token=\w+\s", server.stderr)):
-            assert server.running and time.monotonic() < deadline, server.stderr
-            time.sleep(0.1)
+        eventually(lambda: urls() or not server.running, 90)
+        assert urls(), server.stderr
         with sync_playwright() as playwright:
             quiet = ["--disable-background-networking", "--disable-component-update"]
             browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
             page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.set_default_timeout(90_000)
-            page.goto(urls[0].strip())
+            page.goto(urls()[0].strip())
             page.wait_for_function("window.jupyterapp?.shell.currentWidget?.context?.isReady")
             page.wait_for_selector("#jupyterlab-splash", state="detached")
-            yield Lab(page, urls[0])
+            yield Lab(page)
     finally:
         server.close()
