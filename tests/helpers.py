@@ -9,7 +9,7 @@ import nbformat
 import psutil
 import pytest
 
-from liarlab.wire.process import Process
+from liarlab.transports.process import Process
 
 ROOT = Path(__file__).resolve().parent.parent
 LIARLAB = [sys.executable, "-m", "liarlab"]

@@ -5,7 +5,7 @@ import os
 import re
 from contextlib import contextmanager
 
-from liarlab.wire.process import Process
+from liarlab.transports.process import Process
 from tests.helpers import LIARLAB, eventually
 
 CELLS = "window.jupyterapp.shell.currentWidget.content"

@@ -1,7 +1,6 @@
 """The docs agree with the code, and their links lead somewhere."""
 
 import re
-import tomllib
 
 import click
 import nbformat
@@ -9,7 +8,6 @@ import pytest
 
 import liarlab as lab
 from liarlab.cli.main import liarlab as group
-from liarlab.lessons.content import exercises
 from liarlab.lessons.course_copy import copy_course, lessons
 from tests.helpers import ROOT, standalone
 from tools import build_reference
@@ -67,22 +65,10 @@ def test_every_command_and_option_is_documented():
             assert flag in section, (name, flag)
 
 
-def test_the_architecture_lists_the_packages_in_the_order_that_is_enforced():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    layers = project["tool"]["importlinter"]["contracts"][0]["layers"][1:]
-    table = text_of(ROOT / "docs" / "architecture.md").split("## Packages")[1].split("\n## ")[0]
-    rows = [set(re.findall(r"\w+", row)) for row in re.findall(r"(?m)^\| (`.*?) \|", table)]
-    assert rows == [set(layer.split(" | ")) for layer in reversed(layers)]
-
-
 @pytest.mark.parametrize("name", lab.__all__)
 def test_every_public_name_exists_and_is_documented(name):
     assert callable(getattr(lab, name))
     assert re.search(rf"`{name}[`(]", text_of(ROOT / "docs" / "python.md"))
-
-
-def test_the_readme_counts_the_exercises():
-    assert f"the {len(exercises())} exercises" in text_of(ROOT / "README.md")
 
 
 def test_the_readme_gives_each_lesson_the_minutes_that_it_asks_for():

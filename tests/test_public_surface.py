@@ -7,7 +7,7 @@ import pytest
 
 import liarlab as lab
 from liarlab.cli.main import liarlab as group
-from liarlab.contract.clauses import EVERY_CLAUSE
+from liarlab.contracts.server.clauses import EVERY_CLAUSE
 from liarlab.lessons.content import exercises, questions
 from liarlab.liar.library import load
 from tests.helpers import ROOT, standalone

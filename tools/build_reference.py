@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from liarlab.contract.clauses import CLAUSES
-from liarlab.contract.clauses.registry import STAMPED
-from liarlab.contract.report_lines import WHOSE
+from liarlab.contracts.server.clauses import CLAUSES
+from liarlab.contracts.server.clauses.registry import STAMPED
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
-from liarlab.wire.listings import LISTS, Listing
+from liarlab.report.lines import WHOSE
+from liarlab.transports.listings import LISTS, Listing
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "clauses.md"
 TEXT = """\

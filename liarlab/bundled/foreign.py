@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 
-from liarlab.bundled.judge import Flip
 from liarlab.bundled.role import Role, library
-from liarlab.contract.clause import Contract
-from liarlab.contract.clauses import CLAUSES
-from liarlab.contract.survey import judge_survey
+from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clauses import CLAUSES
+from liarlab.contracts.server.survey import judge_survey
+from liarlab.core.matrix import Row
 from liarlab.errors import ProbeError
 from liarlab.liar.account import Account
 from liarlab.liar.engine import Engine
@@ -21,10 +21,10 @@ from liarlab.probe.connect import greeted, opened
 from liarlab.probe.experiments import Plan, observe, survey
 from liarlab.probe.run import MAIN, RESTART, WITHOUT_DISCOVER
 from liarlab.probe.targets import closing
-from liarlab.wire.command import Command, argv_of
-from liarlab.wire.link import Link
-from liarlab.wire.listings import id_on
-from liarlab.wire.url import is_url
+from liarlab.transports.command import Command, argv_of
+from liarlab.transports.link import Link
+from liarlab.transports.listings import id_on
+from liarlab.transports.url import is_url
 
 
 class Foreign:
@@ -36,9 +36,9 @@ class Foreign:
         self._lock = threading.RLock()  # a widget's callback may run while a cell does
         self._open = ExitStack()
         self._upstreams: dict[int, Upstream] = {}
-        self._contract: Contract | None = None
+        self._contract: Advertised | None = None
 
-    def judge(self, role: Role, clauses: Iterable[str]) -> Flip:
+    def judge(self, role: Role, clauses: Iterable[str]) -> Row:
         """Run the experiments that `clauses` need, with the role's lies in front of the server."""
         clauses, journal = list(clauses), Journal()
         target = Fronted(self, role, Account(record=journal.add))
@@ -54,7 +54,7 @@ class Foreign:
             for lie in role.lies
             if lie.breaks and not journal.told_by(lie.id)
         }
-        return Flip(seen, judge_survey(seen, contract, clauses), untold)
+        return Row(tuple(role.lies), judge_survey(seen, contract, clauses), untold, seen)
 
     def upstream(self, launch: int) -> Upstream:
         if launch not in self._upstreams:
@@ -77,7 +77,7 @@ class Foreign:
         survey(Fronted(self, role, account := Account()), one_list_each, Plan())
         return role.change_file.touch if any(lie.id in account.ran for lie in changing) else None
 
-    def _promises(self) -> Contract:
+    def _promises(self) -> Advertised:
         """It advertises nothing, so hold it to what it does when no lie is on."""
         if self._contract is None:
             # It has one caller, so only a twin can promise something to a second.
@@ -85,9 +85,9 @@ class Foreign:
                 id for id, x in CLAUSES.items() if x.rule == "HOUSE" and "other" not in x.needs
             ]
             seen = observe(Fronted(self, Role(), Account()), (), Plan())
-            everything = Contract(tuple(seen.first.names), frozenset(house))
-            found = CLAUSES.judge(seen, everything, house)
-            kept = frozenset(id for id in house if found[id].verdict != "fail")
+            everything = Advertised(tuple(seen.first.names), frozenset(house))
+            found = CLAUSES.judge(house, seen, everything)
+            kept = frozenset(id for id in house if found[id].state != "fail")
             self._contract = replace(everything, house=kept)
         return self._contract
 

@@ -13,7 +13,7 @@ from liarlab.liar.choice import pickled
 from liarlab.liar.launch import url_of
 from liarlab.liar.warm import CONTROL
 from liarlab.paths import SERVERS
-from liarlab.wire.stdio import StdioLink
+from liarlab.transports.stdio import StdioLink
 
 SIGN_OF_LIFE_S = 0.5
 

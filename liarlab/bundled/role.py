@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from liarlab.contract.clause import Contract
+from liarlab.contracts.server.clause import Advertised
 from liarlab.errors import LabError
 from liarlab.liar.choice import own_lie
 from liarlab.liar.library import Library, load
@@ -72,5 +72,5 @@ class Role:
         return [*library().resolve(self.ids), *self.own]
 
     @property
-    def contract(self) -> Contract:
+    def contract(self) -> Advertised:
         return library().contract(self.lies)

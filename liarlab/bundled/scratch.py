@@ -17,8 +17,8 @@ from liarlab.display.spinner import working
 from liarlab.errors import LabError, interruptible
 from liarlab.liar.library import load
 from liarlab.paths import SERVERS, new_path
-from liarlab.wire.frames import Json
-from liarlab.wire.process import Process
+from liarlab.transports.frames import Json
+from liarlab.transports.process import Process
 
 PYTEST_S = 240
 TEST_FILE, RESULTS = "test_contract.py", "results.xml"

@@ -11,9 +11,9 @@ from liarlab.errors import interruptible
 from liarlab.liar.library import load
 from liarlab.probe.connection import Connection, Misuse
 from liarlab.probe.targets import Remote
-from liarlab.wire.frames import Json
-from liarlab.wire.greeting import greet
-from liarlab.wire.link import Link, Unauthorized
+from liarlab.transports.frames import Json
+from liarlab.transports.greeting import greet
+from liarlab.transports.link import Link, Unauthorized
 
 
 @contextmanager

@@ -4,13 +4,13 @@ import sys
 from dataclasses import dataclass
 
 from liarlab.bundled.role import script_command
-from liarlab.contract.clauses import CLAUSES, ONE_LIST
-from liarlab.contract.observation import Walk
+from liarlab.contracts.server.clauses import CLAUSES, ONE_LIST
+from liarlab.contracts.server.observation import Walk
 from liarlab.errors import ProbeError
 from liarlab.liar.library import load
 from liarlab.probe.experiments import Plan, observe
 from liarlab.probe.launched import Launched
-from liarlab.wire.command import argv_of
+from liarlab.transports.command import argv_of
 
 FAULT = {"fail": "breaks", "unproven": "does not prove"}
 
@@ -43,12 +43,12 @@ def run(good: str | None, worse: str | None) -> Contrast:
         clause.id for clause in CLAUSES.select(str(library.find(id).breaks) for id in library.worse)
     ]
     problems = [
-        f"the good server {FAULT[f.verdict]} {id}. {f.evidence}"
-        for id, f in CLAUSES.judge(seen["good"], library.advertised, ONE_LIST).items()
-        if f.verdict != "pass"
+        f"the good server {FAULT[f.state]} {id}. {f.evidence}"
+        for id, f in CLAUSES.judge(ONE_LIST, seen["good"], library.advertised).items()
+        if f.state != "pass"
     ]
-    told = CLAUSES.judge(seen["worse"], library.advertised, lies)
-    live = [id for id in lies if told[id].verdict == "fail"]
+    told = CLAUSES.judge(lies, seen["worse"], library.advertised)
+    live = [id for id in lies if told[id].state == "fail"]
     problems += [
         f"worse no longer breaks {id}, so nothing shows that its check can fail."
         for id in lies

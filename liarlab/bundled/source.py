@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from liarlab.bundled.role import Role
-from liarlab.wire.link import Link
+from liarlab.transports.link import Link
 
 
 class Source(Protocol):

@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from liarlab.contract.report import Report
 from liarlab.errors import LabError
+from liarlab.report.report import Report
 from liarlab.text import printable
 
 

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from liarlab.cli import junit
-from liarlab.contract.report import Report
 from liarlab.errors import LabError
+from liarlab.report.report import Report
 
 # A line of the report that starts so is the audit's own, and never a server's text.
 COLOURS = {"FAIL": "red", "NOT OK": "red", "OK": "green"}

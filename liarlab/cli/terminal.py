@@ -1,15 +1,14 @@
 """Tables for the terminal. Markup is off, so a server's text stays text."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
-from liarlab.contract.clause import Clause
-from liarlab.contract.matrix import Row
-from liarlab.text import count, printable
-from liarlab.wire.listings import split_id
+from liarlab.core.clause import Clause
+from liarlab.core.matrix import Matrix, Row
+from liarlab.text import printable
+from liarlab.transports.listings import split_id
 
 COLOUR = {"pass": "green", "fail": "bold red", "unproven": "yellow"}
 MARK = {"pass": ".", "fail": "F", "unproven": "?"}
@@ -34,31 +33,25 @@ def conclude(problems: list[str], ok: str) -> int:
     return 1 if problems else 0
 
 
-def grid(rows: Mapping[str, Row], clauses: Sequence[Clause[Any]]) -> None:
+def grid(rows: Mapping[str, Row], clauses: Sequence[Clause]) -> None:
     width = max(map(len, rows)) + 1
     for number, clause in enumerate(clauses):
         say(f"{'':{width}}{'| ' * number}{clause.id} ({clause.rule})")
     for id, row in rows.items():
-        verdicts = [row.verdicts[clause.id] for clause in clauses]
+        verdicts = [row.verdicts[clause.id].state for clause in clauses]
         marks = Text(" ").join(Text(MARK[v], COLOUR[v]) for v in verdicts)
         about = row.breaks or ("honest twin" if row.kind == "twin" else "honest")
         console().print(Text.assemble(f"{id:{width}}", marks, f"  {about}"), soft_wrap=True)
     say("")
 
 
-def matrix(
-    rows: dict[str, Row], clauses: Mapping[str, Clause[Any]], problems: list[str], subject: str
-) -> int:
+def matrix(result: Matrix) -> int:
     """One grid for each method. A failure on another method than a row's own is in `problems`."""
+    rows, clauses = result.rows, result.clauses
     for method in dict.fromkeys(split_id(id)[1] for id in clauses):
         shown = {
             id: row for id, row in rows.items() if row.kind == "good" or split_id(id)[1] == method
         }
         grid(shown, [clause for id, clause in clauses.items() if split_id(id)[1] == method])
     say(". pass   F fail   ? unproven")
-    mutants = sum(row.kind == "mutant" for row in rows.values())
-    return conclude(
-        problems,
-        f"{count(mutants, 'mutant')} each fail their own clause alone, all {len(clauses)} clauses "
-        f"have one, and {count(len(rows) - mutants, f'honest {subject}')} fail none.",
-    )
+    return conclude([problem.sentence for problem in result.problems], result.proved)

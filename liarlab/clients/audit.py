@@ -4,23 +4,23 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 
-from liarlab.clients.clauses import CLIENT_CLAUSES, judge
 from liarlab.clients.driver import Driver
 from liarlab.clients.experiments import ROUNDS, observe
 from liarlab.clients.http import serving
-from liarlab.clients.observation import Observation
-from liarlab.clients.remarks import remarks
 from liarlab.clients.server import MarkingServer
 from liarlab.clients.stage import Stage
-from liarlab.contract.report import Report, report
+from liarlab.contracts.client.clauses import CLIENT_CLAUSES, judge
+from liarlab.contracts.client.observation import Observation
+from liarlab.contracts.client.remarks import remarks
 from liarlab.display.spinner import working
 from liarlab.errors import interruptible
 from liarlab.probe import arguments, inputs
 from liarlab.probe.arguments import Names
 from liarlab.probe.selection import some_clauses
+from liarlab.report.report import Report, report
 from liarlab.text import clip
-from liarlab.wire.command import Command, argv_of
-from liarlab.wire.frames import PROTOCOL
+from liarlab.transports.command import Command, argv_of
+from liarlab.transports.frames import PROTOCOL
 
 
 @interruptible

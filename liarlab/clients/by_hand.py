@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from liarlab.clients.honest import Connection
 from liarlab.clients.in_memory import InMemory
-from liarlab.clients.observation import PUBLIC_LIST
 from liarlab.clients.server import Page
 from liarlab.clients.stage import Client
+from liarlab.contracts.client.observation import PUBLIC_LIST
 from liarlab.probe.connection import Misuse
 
 

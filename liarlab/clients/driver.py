@@ -11,9 +11,9 @@ from contextlib import suppress
 from liarlab.clients.stage import GaveUp
 from liarlab.errors import ProbeError
 from liarlab.text import as_json, clip, printable, scrubber
-from liarlab.wire import frames
-from liarlab.wire.frames import dig
-from liarlab.wire.process import Process, background
+from liarlab.transports import frames
+from liarlab.transports.frames import dig
+from liarlab.transports.process import Process, background
 
 LOG_ELSEWHERE = "Print one line of JSON for each ask, and send any logging to stderr."
 

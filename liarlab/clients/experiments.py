@@ -6,7 +6,9 @@ that must run out is counted from the moment when the user already had the answe
 
 from collections.abc import Iterator
 
-from liarlab.clients.observation import (
+from liarlab.clients.server import HOLD_MS, Page
+from liarlab.clients.stage import FIRST_TOKEN, Run, Stage
+from liarlab.contracts.client.observation import (
     PRIVATE_LIST,
     PRIVATE_READ,
     PUBLIC_LIST,
@@ -14,8 +16,6 @@ from liarlab.clients.observation import (
     Kind,
     Observation,
 )
-from liarlab.clients.server import HOLD_MS, Page
-from liarlab.clients.stage import FIRST_TOKEN, Run, Stage
 
 HOUR, SECOND, BRIEF = 3_600_000, 1000, 500
 MARGIN = 100

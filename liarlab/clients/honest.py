@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
-from liarlab.clients.observation import LIST, READ
 from liarlab.clients.server import INVALID_PARAMS, is_retry
 from liarlab.clients.stage import GaveUp
-from liarlab.wire.frames import LISTEN, META, Json
+from liarlab.contracts.client.observation import LIST, READ
+from liarlab.transports.frames import LISTEN, META, Json
 
 MOST_PAGES = 10
 IDS = itertools.count(1)
@@ -119,6 +119,8 @@ class Entry:
 
 class Honest(Uncached):
     """Keeps every clause."""
+
+    claims_to_cache = True
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)

@@ -15,9 +15,9 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from liarlab.clients.server import NO_SUCH_METHOD, UNSUPPORTED_VERSION, Listener, MarkingServer
-from liarlab.wire import frames
-from liarlab.wire.frames import Json, dig
-from liarlab.wire.process import background
+from liarlab.transports import frames
+from liarlab.transports.frames import Json, dig
+from liarlab.transports.process import background
 
 STATUS = {NO_SUCH_METHOD: 404, UNSUPPORTED_VERSION: 400}
 

@@ -9,11 +9,11 @@ from collections.abc import Callable
 
 from liarlab.clients.experiments import observe
 from liarlab.clients.honest import Connection, Refused, frame_for, listen_request
-from liarlab.clients.observation import Observation
 from liarlab.clients.server import Listener, MarkingServer
 from liarlab.clients.stage import Client, Stage
-from liarlab.wire.frames import Json
-from liarlab.wire.listings import TOOLS
+from liarlab.contracts.client.observation import Observation
+from liarlab.transports.frames import Json
+from liarlab.transports.listings import TOOLS
 
 
 class InMemory:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from liarlab.clients.honest import Entry, Honest
 from liarlab.clients.library import CLIENTS
 from liarlab.clients.stage import GaveUp
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 
 def without(request: Json, param: str) -> Json:

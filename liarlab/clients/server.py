@@ -9,10 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from liarlab.clients.observation import LIST, READ, Answer, Kind
-from liarlab.wire import frames
-from liarlab.wire.frames import Json, dig
-from liarlab.wire.listings import TOOLS
+from liarlab.contracts.client.observation import LIST, READ, Answer, Kind
+from liarlab.transports import frames
+from liarlab.transports.frames import Json, dig
+from liarlab.transports.listings import TOOLS
 
 INVALID_PARAMS, NO_SUCH_METHOD, UNSUPPORTED_VERSION = -32602, -32601, -32022
 MARK = re.compile(r"answer-(\d{1,9})")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Protocol
 
-from liarlab.clients.observation import READ, Ask, Kind, Observation, Trial
 from liarlab.clients.server import MarkingServer, Page, Script
+from liarlab.contracts.client.observation import READ, Ask, Kind, Observation, Trial
 
 # Reads are kept apart by their URIs, so they can all use the first token that a client sees.
 FIRST_TOKEN = "liarlab-bearer-token-0"

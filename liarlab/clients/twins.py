@@ -5,14 +5,16 @@ from contextlib import suppress
 
 from liarlab.clients.honest import Honest
 from liarlab.clients.library import CLIENTS
-from liarlab.clients.observation import LIST
 from liarlab.clients.stage import GaveUp
-from liarlab.wire.frames import Json, is_ttl
+from liarlab.contracts.client.observation import LIST
+from liarlab.transports.frames import Json, is_ttl
 
 
-@CLIENTS.add("no-cache", caches=False)
+@CLIENTS.add("no-cache")
 class NoCache(Honest):
     """Has no cache, and does not claim one."""
+
+    claims_to_cache = False
 
     def get(self, request: Json) -> Json:
         return self.connection.send(request)

@@ -20,8 +20,8 @@ from liarlab.liar.engine import Engine
 from liarlab.liar.link import LyingLink
 from liarlab.liar.upstream import Upstream
 from liarlab.liar.warm import ENGINES_KEPT
-from liarlab.wire.frames import Json
-from liarlab.wire.link import Link
+from liarlab.transports.frames import Json
+from liarlab.transports.link import Link
 
 RECORDING = Path(__file__).with_name("recording.json")  # only the browser's wheel has it
 

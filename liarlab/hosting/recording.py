@@ -5,11 +5,11 @@ from contextlib import closing
 
 from liarlab.bundled.role import script_command
 from liarlab.hosting.replay import SLOT, Recording, answer, filled
-from liarlab.wire import frames
-from liarlab.wire.frames import Json
-from liarlab.wire.link import Link
-from liarlab.wire.listings import LISTS, READ, RESOURCES, TOOLS
-from liarlab.wire.stdio import StdioLink
+from liarlab.transports import frames
+from liarlab.transports.frames import Json
+from liarlab.transports.link import Link
+from liarlab.transports.listings import LISTS, READ, RESOURCES, TOOLS
+from liarlab.transports.stdio import StdioLink
 
 # Changed by any quoting, trimming, escaping or folding of case.
 AWKWARD = ' It\'s "é" \\ <b>\n'

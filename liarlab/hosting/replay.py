@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from liarlab.wire import frames
-from liarlab.wire.frames import Json
-from liarlab.wire.link import Link
+from liarlab.transports import frames
+from liarlab.transports.frames import Json
+from liarlab.transports.link import Link
 
 # Each server's exchanges: a `request`, and a `reply`, which is None if it is never the same twice.
 Recording = dict[str, list[Json]]

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from liarlab.contract.verdicts import Finding
-from liarlab.lessons.checking.endless import Endless, limited_steps
-from liarlab.lessons.checking.output import capped_output
-from liarlab.lessons.learner_code import blame, blank_helpers, returns_nothing, whereabouts
+from liarlab.core.endless import Endless, limited_steps
+from liarlab.core.learner_code import blame, blank_helpers, returns_nothing, whereabouts
+from liarlab.core.output import capped_output
+from liarlab.core.verdict import Verdict
 from liarlab.text import clip, printable
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 Check = Callable[[Json], Any]
 Answer = bool | None | str  # a predicate's answer, or a few words on why there is none
@@ -44,13 +44,13 @@ def answer_of(check: Check, result: Json, read: Callable[[Any], Any] = lambda x:
     return f"returned {printable(clip(repr(answer), 40))}, not True, False or None"
 
 
-def remark_on(answer: Answer, finding: Finding) -> str:
+def remark_on(answer: Answer, verdict: Verdict) -> str:
     """The learner's answer as the board shows it, with a warning unless it is the right one."""
     if isinstance(answer, str):
         return answer if answer == UNWRITTEN else f"⚠ {answer}"
-    if answer is RIGHT_ANSWER[finding.verdict]:
+    if answer is RIGHT_ANSWER[verdict.state]:
         return f"says {answer}"
-    return f"⚠ says {answer}" + (", on no evidence" if finding.verdict == "unproven" else "")
+    return f"⚠ says {answer}" + (", on no evidence" if verdict.state == "unproven" else "")
 
 
 def or_conclusion(is_lying: Check, good: Json, liar: Json) -> Conclusion:
@@ -70,23 +70,23 @@ def as_verb(trouble: str) -> str:
     return f"is {trouble}" if trouble == UNWRITTEN else trouble
 
 
-def fault_of(on_good: Answer, on_liar: Answer, finding: Finding) -> str | None:
+def fault_of(on_good: Answer, on_liar: Answer, verdict: Verdict) -> str | None:
     """Why a contrast test fails with this predicate, unless it is only that no lie is told."""
     for answer in (on_liar, on_good):
         if isinstance(answer, str):
             return as_verb(answer)
     if on_good is not True:
         return f"says {on_good} of the good server"
-    return "misses the lie" if finding.verdict == "fail" and on_liar is not False else None
+    return "misses the lie" if verdict.state == "fail" and on_liar is not False else None
 
 
 def per_clause_conclusion(
-    findings: Mapping[str, Finding], yours: Mapping[str, tuple[Answer, Answer]] | None = None
+    verdicts: Mapping[str, Verdict], yours: Mapping[str, tuple[Answer, Answer]] | None = None
 ) -> Conclusion:
     """`yours` has the learner's answers on the good server and the liar. They overrule ours."""
     yours = yours or {}
-    faults = {id: fault for id in yours if (fault := fault_of(*yours[id], findings[id]))}
-    untold = [id for id in findings if findings[id].verdict != "fail" and id not in faults]
+    faults = {id: fault for id in yours if (fault := fault_of(*yours[id], verdicts[id]))}
+    untold = [id for id in verdicts if verdicts[id].state != "fail" and id not in faults]
     by_accident = [id for id in untold if id in yours and yours[id][1] is False]
     dead = [id for id in untold if id not in by_accident]
     why = [f"Your {id} check {fault}." for id, fault in faults.items()]
@@ -97,4 +97,4 @@ def per_clause_conclusion(
     if by_accident:
         why = [f"Your {id} check says False, but that lie is not told." for id in by_accident]
         return Conclusion("⚠ Passes by accident", " ".join(why))
-    return Conclusion("✓ OK", f"The liar still breaks {', '.join(findings)}.")
+    return Conclusion("✓ OK", f"The liar still breaks {', '.join(verdicts)}.")

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from liarlab.lessons.learner_code import is_blank
+from liarlab.core.learner_code import is_blank
 
 
 def unwritten(result: object) -> None: ...

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from liarlab.liar.mutant import Lie, takes_wire
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 Record = Callable[[Json], None]
 

@@ -18,8 +18,8 @@ from liarlab.liar.engine import Engine, Send
 from liarlab.liar.http import SESSION, Answer, Mailbox, caller_of, event, stream
 from liarlab.liar.line import read_line
 from liarlab.liar.relay import Relay
-from liarlab.wire import frames
-from liarlab.wire.frames import CANCELLED, Json, dig
+from liarlab.transports import frames
+from liarlab.transports.frames import CANCELLED, Json, dig
 
 # These get their status wherever they arise. Any other error of the server's own is sent with 200.
 STATUS = {-32020: 400, -32021: 400, -32022: 400, -32601: 404}

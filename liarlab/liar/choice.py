@@ -6,7 +6,7 @@ import pickle
 from collections.abc import Sequence
 from pathlib import Path
 
-from liarlab.contract.clauses import CLAUSES, EVERY_CLAUSE
+from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
 from liarlab.errors import LabError
 from liarlab.liar.library import Library
 from liarlab.liar.mutant import Lie, define

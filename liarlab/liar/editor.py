@@ -7,7 +7,7 @@ from dataclasses import replace
 from liarlab.errors import LabError, line_in
 from liarlab.liar.account import Account
 from liarlab.liar.mutant import CannotApply, Lie, Refusal, Wire
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 
 class Editor:

@@ -7,16 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from liarlab.contract.clauses import EVERY_CLAUSE
+from liarlab.contracts.server.clauses import EVERY_CLAUSE
 from liarlab.liar.account import Account
 from liarlab.liar.editor import Editor
 from liarlab.liar.listeners import Asked, Listeners, on_subscription
 from liarlab.liar.listeners import Send as Send
 from liarlab.liar.memory import Cursor, ListMemory
 from liarlab.liar.mutant import LIST_STAGES, Lie, Refusal, Wire, need
-from liarlab.wire import frames
-from liarlab.wire.frames import Json, dig
-from liarlab.wire.listings import LISTINGS, LISTS, TOOLS, Listing
+from liarlab.transports import frames
+from liarlab.transports.frames import Json, dig
+from liarlab.transports.listings import LISTINGS, LISTS, TOOLS, Listing
 
 VERSION = "io.modelcontextprotocol/protocolVersion"
 

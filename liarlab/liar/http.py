@@ -18,8 +18,8 @@ from starlette.types import Receive, Scope, Send
 from liarlab.errors import LabError
 from liarlab.liar.engine import Engine
 from liarlab.liar.lifetime import Lifetime
-from liarlab.wire import frames
-from liarlab.wire.process import background
+from liarlab.transports import frames
+from liarlab.transports.process import background
 
 # An endpoint answers by calling its second argument, so it lives for as long as its stream does.
 Answer = Callable[[Response], Awaitable[None]]

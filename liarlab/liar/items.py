@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from liarlab.wire.frames import Json
-from liarlab.wire.listings import LISTINGS
+from liarlab.transports.frames import Json
+from liarlab.transports.listings import LISTINGS
 
 
 def items_in(result: Json) -> list[Any]:

@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 
 from liarlab.errors import LabError
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from liarlab.liar.choice import chosen, own_lie, pickled
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
 from liarlab.paths import new_path
-from liarlab.wire.command import Command, argv_of
-from liarlab.wire.relay_notes import FRONTS
-from liarlab.wire.stdio import StdioLink
-from liarlab.wire.url import is_url
+from liarlab.transports.command import Command, argv_of
+from liarlab.transports.relay_notes import FRONTS
+from liarlab.transports.stdio import StdioLink
+from liarlab.transports.url import is_url
 
 OWN_LIES = """\
 from liarlab.liar.choice import unpickled

@@ -12,12 +12,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from liarlab.contract.clause import Contract
-from liarlab.contract.clauses import CLAUSES, EVERY_CLAUSE
+from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
 from liarlab.errors import LabError, line_in
 from liarlab.liar.mutant import Lie, listing_of
 from liarlab.paths import SERVERS
-from liarlab.wire.listings import id_on, split_id
+from liarlab.transports.listings import id_on, split_id
 
 
 def run_file(path: Path) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def aimed_at(lie: Lie, method: str) -> Lie:
 class Library:
     lies: dict[str, Lie]  # in the order in which they combine
     worse: tuple[str, ...]
-    advertised: Contract
+    advertised: Advertised
     harmless: str  # a tool that is safe to call
     readable: str  # a resource that is safe to read
 
@@ -102,12 +102,12 @@ class Library:
         places = list(self.lies)
         return sorted(wanted.values(), key=lambda lie: places.index(split_id(lie.id)[0]))
 
-    def contract(self, lies: Sequence[Lie]) -> Contract:
+    def contract(self, lies: Sequence[Lie]) -> Advertised:
         waived = {clause for lie in lies for clause in lie.waives}
         contract = replace(self.advertised, house=self.advertised.house - waived)
         if extra := [tool for lie in lies for tool in lie.admin_tools]:
             other_tools = (*contract.tools, *extra)
-            return Contract(contract.tools, contract.house | {"other-catalog"}, other_tools)
+            return Advertised(contract.tools, contract.house | {"other-catalog"}, other_tools)
         return contract
 
 
@@ -142,6 +142,6 @@ def read_terms(path: Path) -> dict[str, Any]:
 def load(folder: Path = SERVERS) -> Library:
     twins, mutants = run_file(folder / "twins.py"), run_file(folder / "mutants.py")
     terms = read_terms(folder / "contract.toml")
-    contract = Contract(tuple(terms["tools"]), frozenset(terms["house"]))
+    contract = Advertised(tuple(terms["tools"]), frozenset(terms["house"]))
     lies = lies_in(twins) | lies_in(mutants)
     return Library(lies, mutants["WORSE"], contract, terms["harmless"], terms["readable"])

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import IO
 
 from liarlab.errors import LabError
-from liarlab.wire import frames
+from liarlab.transports import frames
 
 
 class Lifetime:

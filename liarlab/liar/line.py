@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import islice
 
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 STRING_OR_NUMBER = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:Infinity|\d[\d.eE+-]*)')
 UNDECODED = re.compile("[\udc80-\udcff]")  # how surrogateescape holds a byte that is not UTF-8

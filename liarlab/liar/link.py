@@ -7,9 +7,9 @@ from liarlab.liar.engine import Engine
 from liarlab.liar.line import read_line
 from liarlab.liar.relay import Relay
 from liarlab.liar.upstream import Upstream
-from liarlab.wire import frames
-from liarlab.wire.frames import Json, Notification
-from liarlab.wire.link import Link
+from liarlab.transports import frames
+from liarlab.transports.frames import Json, Notification
+from liarlab.transports.link import Link
 
 
 class LyingLink(Link):

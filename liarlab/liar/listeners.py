@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from liarlab.liar.mutant import Wire
-from liarlab.wire import frames
-from liarlab.wire.frames import Json, dig
-from liarlab.wire.listings import Listing
+from liarlab.transports import frames
+from liarlab.transports.frames import Json, dig
+from liarlab.transports.listings import Listing
 
 Send = Callable[[bytes], None]
 

@@ -6,9 +6,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+from liarlab.core.clause import id_of
+from liarlab.core.mutant import Mutant, sentence_of
 from liarlab.errors import LabError
-from liarlab.wire.frames import Json
-from liarlab.wire.listings import LISTINGS, TOOLS, Listing, id_on, split_id
+from liarlab.transports.frames import Json
+from liarlab.transports.listings import LISTINGS, TOOLS, Listing, id_on, split_id
 
 Edit = Callable[..., Any]
 LIST_STAGES = ("catalog", "paging", "page")
@@ -53,13 +55,9 @@ class Wire:
 
 
 @dataclass(frozen=True, eq=False)
-class Lie:
-    """A mutant, or a twin if it breaks nothing."""
+class Lie(Mutant[dict[str, Edit]]):
+    """A mutant or a twin of an MCP server. It has a function for each stage that it edits."""
 
-    id: str
-    sentence: str
-    breaks: str | None
-    edits: dict[str, Edit]
     base: str | None = None  # the twin that it starts from
     changes: bool = False  # has a trigger, after which a dropped tool is really gone
     announces: bool = False  # declares listChanged and serves subscriptions/listen
@@ -99,10 +97,10 @@ def listing_of(method: str) -> Listing:
 def define(edit: Edit, id: str | None, breaks: str | None, on: str, **traits: Any) -> Lie:
     if on not in STAGES:
         raise LabError(f"on={on!r} is no stage. The stages are: {', '.join(STAGES)}.")
-    id = id or edit.__name__.replace("_", "-")
+    id = id or id_of(edit)
     if not re.fullmatch(r"[^\s,@]+", id):
         raise LabError(f"{id!r} cannot be an id: it holds a space, a comma or an @.")
-    sentence = (inspect.getdoc(edit) or "Your own lie.").splitlines()[0]
+    sentence = sentence_of(edit) or "Your own lie."
     return Lie(id, sentence, breaks, {on: edit}, **traits)
 
 

@@ -14,8 +14,8 @@ from liarlab.liar.http import SESSION, Answer, Mailbox, caller_of, event, stream
 from liarlab.liar.lifetime import too_long
 from liarlab.liar.line import read_line
 from liarlab.liar.relay import Relay
-from liarlab.wire import frames
-from liarlab.wire.http import LOOPBACK, parse_url
+from liarlab.transports import frames
+from liarlab.transports.http import LOOPBACK, parse_url
 
 # These describe one connection, or a body that is decoded here and may be edited.
 NOT_PASSED_ON = {

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from liarlab.liar.engine import Engine
 from liarlab.liar.line import Line, read_line
 from liarlab.liar.listeners import Asked, Send
-from liarlab.wire import frames
-from liarlab.wire.frames import Json, dig, id_key
-from liarlab.wire.listings import LISTINGS
+from liarlab.transports import frames
+from liarlab.transports.frames import Json, dig, id_key
+from liarlab.transports.listings import LISTINGS
 
 
 @dataclass(frozen=True)

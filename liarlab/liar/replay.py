@@ -8,7 +8,7 @@ from liarlab.liar.engine import Engine
 from liarlab.liar.journal import Journal
 from liarlab.liar.mutant import Lie
 from liarlab.liar.relay import Relay
-from liarlab.wire import frames
+from liarlab.transports import frames
 
 
 def replay(honest: Journal, lies: Sequence[Lie]) -> Journal:

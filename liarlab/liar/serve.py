@@ -18,9 +18,9 @@ from liarlab.liar.mutant import Lie
 from liarlab.liar.relay import Relay
 from liarlab.liar.stdio import RelayProcess, remark_on_stderr
 from liarlab.liar.warm import WarmRelay
-from liarlab.wire.environment import CALLER, LAUNCH
-from liarlab.wire.process import Process, background
-from liarlab.wire.relay_notes import PURPOSE
+from liarlab.transports.environment import CALLER, LAUNCH
+from liarlab.transports.process import Process, background
+from liarlab.transports.relay_notes import PURPOSE
 
 
 def engine_for(

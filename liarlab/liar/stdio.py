@@ -8,8 +8,8 @@ from typing import IO
 from liarlab.liar.engine import Engine, Send
 from liarlab.liar.lifetime import Lifetime
 from liarlab.liar.relay import Relay
-from liarlab.wire.environment import NOTE
-from liarlab.wire.process import Process, background
+from liarlab.transports.environment import NOTE
+from liarlab.transports.process import Process, background
 
 
 def remark_on_stderr(text: str) -> None:

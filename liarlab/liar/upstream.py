@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass, field
 
 from liarlab.probe.listener import ACKNOWLEDGE_S
-from liarlab.wire import frames
-from liarlab.wire.frames import Json, Notification
-from liarlab.wire.link import Link
+from liarlab.transports import frames
+from liarlab.transports.frames import Json, Notification
+from liarlab.transports.link import Link
 
 
 @dataclass(frozen=True)

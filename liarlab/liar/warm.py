@@ -8,8 +8,8 @@ from liarlab.liar.engine import Engine, Send
 from liarlab.liar.library import Library
 from liarlab.liar.mutant import Lie
 from liarlab.liar.relay import Relay
-from liarlab.wire import frames
-from liarlab.wire.frames import Json
+from liarlab.transports import frames
+from liarlab.transports.frames import Json
 
 CONTROL = "liarlab/control"
 ENGINES_KEPT = 4096

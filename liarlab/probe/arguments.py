@@ -9,8 +9,8 @@ from typing import Any
 from liarlab.errors import LabError
 from liarlab.probe import inputs
 from liarlab.text import Scrub, printable
-from liarlab.wire.frames import Json
-from liarlab.wire.process import Process
+from liarlab.transports.frames import Json
+from liarlab.transports.process import Process
 
 Names = str | Iterable[str]
 Pairs = str | Iterable[str] | Mapping[str, str]

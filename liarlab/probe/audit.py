@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from liarlab.contract.clause import Contract
-from liarlab.contract.clauses import CLAUSES, EVERY_CLAUSE
-from liarlab.contract.remarks import remarks
-from liarlab.contract.report import Report, report
-from liarlab.contract.survey import judge_survey
-from liarlab.contract.verdicts import Finding
+from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
+from liarlab.contracts.server.remarks import remarks
+from liarlab.contracts.server.survey import judge_survey
+from liarlab.core.verdict import Verdict
 from liarlab.display.spinner import working
 from liarlab.errors import LabError, ProbeError, interruptible
 from liarlab.probe import arguments, gaps, inputs
@@ -17,13 +16,14 @@ from liarlab.probe.arguments import Names, Pairs
 from liarlab.probe.choose_target import choose_target
 from liarlab.probe.experiments import Plan, survey
 from liarlab.probe.selection import select
-from liarlab.wire.command import Command, argv_of
-from liarlab.wire.frames import Json
-from liarlab.wire.link import SecondCallerRefused, Unauthorized
-from liarlab.wire.listings import TOOLS
-from liarlab.wire.relay_notes import relay_notes
+from liarlab.report.report import Report, report
+from liarlab.transports.command import Command, argv_of
+from liarlab.transports.frames import Json
+from liarlab.transports.link import SecondCallerRefused, Unauthorized
+from liarlab.transports.listings import TOOLS
+from liarlab.transports.relay_notes import relay_notes
 
-SKIPPED = Finding("unproven", "Skipped.", not_proved="Do not skip it.")
+SKIPPED = Verdict("unproven", "Skipped.", not_proved="Do not skip it.")
 OPERATORS = {">", ">>", "|", "&&", "||"}
 
 
@@ -72,7 +72,7 @@ def audit(
         other: target.has_other,
         "other_tools": other_tools is not None,
     }
-    contract = Contract(
+    contract = Advertised(
         arguments.names(tools or (), "tools"),
         frozenset(id for id, clause in CLAUSES.items() if given.get(clause.advertised_by or "")),
         arguments.names(other_tools or (), "other_tools"),

@@ -8,8 +8,8 @@ from liarlab.probe import inputs
 from liarlab.probe.launched import Launched
 from liarlab.probe.targets import Remote
 from liarlab.text import scrubber
-from liarlab.wire.command import Command, argv_of
-from liarlab.wire.url import is_url, secrets_of_url
+from liarlab.transports.command import Command, argv_of
+from liarlab.transports.url import is_url, secrets_of_url
 
 
 def choose_target(

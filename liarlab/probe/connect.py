@@ -9,13 +9,13 @@ from liarlab.probe import arguments
 from liarlab.probe.connection import Connection
 from liarlab.probe.targets import Remote, closing
 from liarlab.text import printable, scrubber
-from liarlab.wire.command import Command, argv_of
-from liarlab.wire.frames import Json
-from liarlab.wire.greeting import greet
-from liarlab.wire.link import Link, NotMcp
-from liarlab.wire.relay_notes import front_stderr, relay_notes
-from liarlab.wire.stdio import StdioLink
-from liarlab.wire.url import is_url, secrets_of_url
+from liarlab.transports.command import Command, argv_of
+from liarlab.transports.frames import Json
+from liarlab.transports.greeting import greet
+from liarlab.transports.link import Link, NotMcp
+from liarlab.transports.relay_notes import front_stderr, relay_notes
+from liarlab.transports.stdio import StdioLink
+from liarlab.transports.url import is_url, secrets_of_url
 
 
 @contextmanager

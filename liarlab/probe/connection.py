@@ -6,8 +6,8 @@ from typing import Any
 
 from liarlab.errors import LabError, interruptible
 from liarlab.text import as_json, clip, printable
-from liarlab.wire.frames import Json
-from liarlab.wire.link import Link
+from liarlab.transports.frames import Json
+from liarlab.transports.link import Link
 
 
 class Misuse(LabError):

@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 
 from liarlab.errors import ProbeError
 from liarlab.probe.targets import Target
-from liarlab.wire.frames import PROTOCOL
-from liarlab.wire.greeting import Greeting, greet
-from liarlab.wire.link import Link, NotMcp
+from liarlab.transports.frames import PROTOCOL
+from liarlab.transports.greeting import Greeting, greet
+from liarlab.transports.link import Link, NotMcp
 
 
 class Connections:

@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 
-from liarlab.contract.clauses.reuse import NOTICE_S
-from liarlab.contract.clauses.stateless import moved
-from liarlab.contract.observation import Observation, Walk
-from liarlab.contract.survey import Survey
+from liarlab.contracts.server.clauses.reuse import NOTICE_S
+from liarlab.contracts.server.clauses.stateless import moved
+from liarlab.contracts.server.observation import Observation, Walk
+from liarlab.contracts.server.survey import Survey
 from liarlab.probe.listener import ChangeListener
 from liarlab.probe.plan import Plan
 from liarlab.probe.run import MAIN, RESTART, SECOND_CALLER, Run
@@ -16,9 +16,9 @@ from liarlab.probe.stateless import list_after_call, list_without_discover, repe
 from liarlab.probe.steps import straddle, walk
 from liarlab.probe.targets import Target
 from liarlab.text import as_json
-from liarlab.wire.greeting import Greeting
-from liarlab.wire.link import Link, SecondCallerRefused, Unauthorized
-from liarlab.wire.listings import DISCOVER, TOOLS, Listing
+from liarlab.transports.greeting import Greeting
+from liarlab.transports.link import Link, SecondCallerRefused, Unauthorized
+from liarlab.transports.listings import DISCOVER, TOOLS, Listing
 
 __all__ = ["Plan", "observe", "survey"]
 

@@ -3,26 +3,26 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from liarlab.contract.clauses import EVERY_CLAUSE
-from liarlab.contract.observation import differ
-from liarlab.contract.survey import Survey, seen_of
-from liarlab.contract.verdicts import Finding
+from liarlab.contracts.server.clauses import EVERY_CLAUSE
+from liarlab.contracts.server.observation import differ
+from liarlab.contracts.server.survey import Survey, seen_of
+from liarlab.core.verdict import Verdict
 from liarlab.probe import inputs
 from liarlab.text import as_json
-from liarlab.wire.frames import PROTOCOL
-from liarlab.wire.listings import DISCOVER, LISTINGS, READ, RESOURCES, TOOLS, split_id
-from liarlab.wire.relay_notes import RelayNotes
+from liarlab.transports.frames import PROTOCOL
+from liarlab.transports.listings import DISCOVER, LISTINGS, READ, RESOURCES, TOOLS, split_id
+from liarlab.transports.relay_notes import RelayNotes
 
 EXPERIMENT = {"call": "call", "change": "change", "other_env": "other", "other_headers": "other"}
 NOT_USED = "No clause that was judged uses it."
 
 
 def idle_inputs(
-    given: Iterable[str], uris: Iterable[str], seen: Survey, findings: Mapping[str, Finding]
+    given: Iterable[str], uris: Iterable[str], seen: Survey, verdicts: Mapping[str, Verdict]
 ) -> Iterator[str]:
     """A sentence for each input that led to no pass and no fail."""
     for key in given:
-        if why := why_idle(key, seen, findings):
+        if why := why_idle(key, seen, verdicts):
             yield f"{inputs.name(key)} proved nothing. {why}"
     for uri in uris:
         read = seen.get(replace(READ, uri=uri))
@@ -31,10 +31,10 @@ def idle_inputs(
             yield f"{inputs.name('read')} proved nothing of {uri}. {why}"
 
 
-def why_idle(key: str, seen: Survey, findings: Mapping[str, Finding]) -> str | None:
+def why_idle(key: str, seen: Survey, verdicts: Mapping[str, Verdict]) -> str | None:
     fed = [
-        findings[clause.id]
-        for clause in EVERY_CLAUSE.select(findings)
+        verdicts[clause.id]
+        for clause in EVERY_CLAUSE.select(verdicts)
         if key == clause.advertised_by or EXPERIMENT.get(key) in clause.needs
     ]
     if not fed:
@@ -46,41 +46,41 @@ def why_idle(key: str, seen: Survey, findings: Mapping[str, Finding]) -> str | N
     changes = [each.change for each in seen.values() if each.change]
     if key == "change" and changes and not any(differ(x.before, x.after[-1]) for x in changes):
         return "It changed nothing that was listed, for as long as the audit waited."
-    if any(finding.verdict != "unproven" for finding in fed):
+    if any(verdict.state != "unproven" for verdict in fed):
         return None
     return fed[0].evidence
 
 
-def lies_unseen(relay: RelayNotes, findings: Mapping[str, Finding]) -> Iterator[str]:
+def lies_unseen(relay: RelayNotes, verdicts: Mapping[str, Verdict]) -> Iterator[str]:
     """An OK in front of a liar must say that the lie went unseen, and why."""
     yield from dict.fromkeys(relay.remarks)
     for lie, clause in relay.breaks.items():
-        finding = findings.get(clause)
-        if finding is None:
+        verdict = verdicts.get(clause)
+        if verdict is None:
             why = "was not judged."
-        elif finding.verdict == "unproven":
-            why = f"is unproven. {finding.evidence} {finding.not_proved.format_map(inputs.forms())}"
-        elif finding.verdict == "pass":
+        elif verdict.state == "unproven":
+            why = f"is unproven. {verdict.evidence} {verdict.not_proved.format_map(inputs.forms())}"
+        elif verdict.state == "pass":
             why = "passed. Nothing that the audit asked made the mutant break it."
         else:
             continue
         yield f"The lie {lie} is on, and went unseen: {clause} {why}"
 
 
-def methods_not_judged(seen: Survey, findings: Mapping[str, Finding]) -> Iterator[str]:
+def methods_not_judged(seen: Survey, verdicts: Mapping[str, Verdict]) -> Iterator[str]:
     """One sentence for each reason."""
-    decided = {split_id(id)[1] for id, each in findings.items() if each.verdict != "unproven"}
+    decided = {split_id(id)[1] for id, each in verdicts.items() if each.state != "unproven"}
     # stdout-clean has a bare id, but says nothing of tools/list.
     decided &= {listing.method for listing, each in seen.items() if each.first.pages}
     by_reason: dict[str, list[str]] = {}
     for method in LISTINGS:
         if method not in decided:
-            by_reason.setdefault(why_not_judged(method, seen, findings), []).append(method)
+            by_reason.setdefault(why_not_judged(method, seen, verdicts), []).append(method)
     for reason, methods in by_reason.items():
         yield f"Not judged: {', '.join(methods)} ({reason})."
 
 
-def why_not_judged(method: str, seen: Survey, findings: Mapping[str, Finding]) -> str:
+def why_not_judged(method: str, seen: Survey, verdicts: Mapping[str, Verdict]) -> str:
     if observations := seen_of(seen, method):
         answered = all(each.first.pages for each in observations)
         return "no clause was decided" if answered else "refused by the server"
@@ -88,5 +88,5 @@ def why_not_judged(method: str, seen: Survey, findings: Mapping[str, Finding]) -
         return f"new in {PROTOCOL}"
     if method == READ.method and RESOURCES in seen:
         return f"name a resource with {inputs.name('read')}"
-    skipped = not any(split_id(id)[1] == method for id in findings)
+    skipped = not any(split_id(id)[1] == method for id in verdicts)
     return "skipped" if skipped else "not offered"

@@ -7,9 +7,9 @@ from typing import ClassVar
 
 from liarlab.probe.targets import closing
 from liarlab.text import Scrub
-from liarlab.wire.environment import LAUNCH
-from liarlab.wire.link import Link
-from liarlab.wire.stdio import StdioLink
+from liarlab.transports.environment import LAUNCH
+from liarlab.transports.link import Link
+from liarlab.transports.stdio import StdioLink
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterable
 
-from liarlab.contract.observation import Subscription
-from liarlab.wire import frames
-from liarlab.wire.frames import Json, Notification
-from liarlab.wire.link import Link
-from liarlab.wire.listings import Listing
+from liarlab.contracts.server.observation import Subscription
+from liarlab.transports import frames
+from liarlab.transports.frames import Json, Notification
+from liarlab.transports.link import Link
+from liarlab.transports.listings import Listing
 
 ACKNOWLEDGE_S = 3
 TRIES = 3

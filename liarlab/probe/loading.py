@@ -3,10 +3,10 @@
 import time
 from collections.abc import Collection
 
-from liarlab.contract.observation import Walk
+from liarlab.contracts.server.observation import Walk
 from liarlab.probe.listener import ChangeListener
 from liarlab.probe.steps import walk
-from liarlab.wire.listings import TOOLS
+from liarlab.transports.listings import TOOLS
 
 LOADING_S = 2
 

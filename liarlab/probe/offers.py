@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from liarlab.wire.frames import dig
-from liarlab.wire.listings import DISCOVER, LISTS, READ, TOOLS, Listing
+from liarlab.transports.frames import dig
+from liarlab.transports.listings import DISCOVER, LISTS, READ, TOOLS, Listing
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from liarlab.contract.observation import Call, Change, Walk
-from liarlab.wire.frames import Json
+from liarlab.contracts.server.observation import Call, Change, Walk
+from liarlab.transports.frames import Json
 
 
 @dataclass(frozen=True)

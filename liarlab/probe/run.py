@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from liarlab.contract.clauses import EVERY_CLAUSE
-from liarlab.contract.observation import Walk
+from liarlab.contracts.server.clauses import EVERY_CLAUSE
+from liarlab.contracts.server.observation import Walk
 from liarlab.probe.connections import Connections
 from liarlab.probe.listener import ChangeListener
 from liarlab.probe.loading import lacks_some, wait_for_catalog
@@ -12,10 +12,10 @@ from liarlab.probe.offers import Offers
 from liarlab.probe.plan import Gathered, Plan
 from liarlab.probe.steps import walk
 from liarlab.probe.targets import Target
-from liarlab.wire.frames import dig
-from liarlab.wire.greeting import Greeting
-from liarlab.wire.link import Unauthorized
-from liarlab.wire.listings import DISCOVER, TEMPLATES, TOOLS, Listing, split_id
+from liarlab.transports.frames import dig
+from liarlab.transports.greeting import Greeting
+from liarlab.transports.link import Unauthorized
+from liarlab.transports.listings import DISCOVER, TEMPLATES, TOOLS, Listing, split_id
 
 # The number of each launch. A lying server is told it, and takes any but 0 for a restart.
 MAIN, RESTART, WITHOUT_DISCOVER, SECOND_CALLER = range(4)

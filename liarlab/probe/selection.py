@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from liarlab.contract.clauses import EVERY_CLAUSE
-from liarlab.contract.survey import clause_ids
+from liarlab.contracts.server.clauses import EVERY_CLAUSE
+from liarlab.contracts.server.survey import clause_ids
 from liarlab.errors import LabError
 from liarlab.probe import arguments, inputs
 from liarlab.probe.arguments import Names
-from liarlab.wire.listings import split_id
+from liarlab.transports.listings import split_id
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from liarlab.contract.clauses.stateless import moved
-from liarlab.contract.observation import Call, Walk
+from liarlab.contracts.server.clauses.stateless import moved
+from liarlab.contracts.server.observation import Call, Walk
 from liarlab.probe.listener import ChangeListener
 from liarlab.probe.plan import Gathered
 from liarlab.probe.run import MAIN, WITHOUT_DISCOVER, Run
 from liarlab.probe.steps import reply_or_error, walk
-from liarlab.wire.frames import Json
-from liarlab.wire.link import Link, NotMcp
-from liarlab.wire.listings import Listing
+from liarlab.transports.frames import Json
+from liarlab.transports.link import Link, NotMcp
+from liarlab.transports.listings import Listing
 
 BARE = "without server/discover"
 

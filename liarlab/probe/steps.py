@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal
 
-from liarlab.contract.observation import Change, Walk, differ, ttl_of
-from liarlab.wire.frames import Json, dig
-from liarlab.wire.link import Link, ServerFault, Unauthorized
-from liarlab.wire.listings import TOOLS, Listing
+from liarlab.contracts.server.observation import Change, Walk, differ, ttl_of
+from liarlab.transports.frames import Json, dig
+from liarlab.transports.link import Link, ServerFault, Unauthorized
+from liarlab.transports.listings import TOOLS, Listing
 
 MAX_PAGES = 1000
 STRAGGLERS_S = 0.3

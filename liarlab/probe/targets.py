@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Protocol
 
 from liarlab.text import Scrub
-from liarlab.wire.link import Link
-from liarlab.wire.relay_notes import front_stderr
+from liarlab.transports.link import Link
+from liarlab.transports.relay_notes import front_stderr
 
 
 class Target(Protocol):
@@ -52,7 +52,7 @@ class Remote:
         return front_stderr(self.url)
 
     def open(self, launch: int, *, other: bool = False) -> AbstractContextManager[Link]:
-        from liarlab.wire.http import HttpLink  # stdio does without its imports
+        from liarlab.transports.http import HttpLink  # stdio does without its imports
 
         given = [*self.headers.items(), *(self.other_headers.items() if other else ())]
         headers = {name.lower(): value for name, value in given}

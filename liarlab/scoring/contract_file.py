@@ -18,8 +18,8 @@ from liarlab.errors import LabError, interruptible
 from liarlab.liar.library import load
 from liarlab.scoring.score import one_server
 from liarlab.text import printable
-from liarlab.wire.command import Command
-from liarlab.wire.listings import TOOLS
+from liarlab.transports.command import Command
+from liarlab.transports.listings import TOOLS
 
 CANDIDATES = "no-ttl", "missing-tool", "extra-tool", "reversed"
 SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".sh", ".go", ".jar", ".dll"}
@@ -97,11 +97,11 @@ def try_lies(mine: Foreign) -> tuple[list[str], dict[str, str], dict[str, str]]:
     listed = honest.seen[TOOLS].first
     if not listed.readable:
         raise LabError("The server's tools could not be listed. Run lab.audit on it to see why.")
-    kept = [id for id in clauses if honest.findings[id].verdict == "pass"]
+    kept = [id for id in clauses if honest.verdicts[id].state == "pass"]
     mutants, left_out = {}, {}
     for id, clause in breaks.items():
         flip = mine.judge(Role.of([id]), kept or clauses)
-        if clause in kept and [c for c in kept if flip.findings[c].verdict == "fail"] == [clause]:
+        if clause in kept and [c for c in kept if flip.verdicts[c].state == "fail"] == [clause]:
             mutants[id] = clause
         else:
             left_out[id] = flip.untold.get(id, f"it does not break just {clause} on this server")

@@ -13,7 +13,7 @@ from liarlab.liar.library import load
 from liarlab.liar.replay import replay
 from liarlab.paths import new_path
 from liarlab.scoring.suite import Suite
-from liarlab.wire.listings import split_id
+from liarlab.transports.listings import split_id
 
 
 def rehearse(id: str, recorded: Journal, suite: Suite, timeout: float) -> Journal:

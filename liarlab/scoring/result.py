@@ -7,7 +7,7 @@ from typing import Literal
 
 from liarlab.display.view import render
 from liarlab.text import count
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 Outcome = Literal["caught", "missed", "not-told", "error", "green", "red"]  # the last two: twins
 HEADINGS: dict[Outcome, str] = {

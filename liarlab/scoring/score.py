@@ -18,8 +18,8 @@ from liarlab.scoring.suite import Run, Suite
 from liarlab.scoring.trials import doubted, not_told, trial_of
 from liarlab.scoring.untold import methods_spared
 from liarlab.text import Scrub, printable, scrubber
-from liarlab.wire.command import Command, argv_of
-from liarlab.wire.url import is_url, secrets_of_url
+from liarlab.transports.command import Command, argv_of
+from liarlab.transports.url import is_url, secrets_of_url
 
 DAY_S = 24 * 3600
 # A run under a lie may take this many times the first run, plus some seconds, before it is ended.

@@ -16,7 +16,7 @@ from liarlab.bundled.junit import TestRun, read_junit
 from liarlab.liar import journal
 from liarlab.liar.launch import http_front, relay_command
 from liarlab.paths import new_path
-from liarlab.wire.process import STDERR_KEPT, Process, background
+from liarlab.transports.process import STDERR_KEPT, Process, background
 
 SERVER, URL = "LIARLAB_SERVER", "LIARLAB_URL"
 Environment = dict[str, str | None]  # None unsets a variable

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from liarlab.contract.clauses import CLAUSES
+from liarlab.contracts.server.clauses import CLAUSES
+from liarlab.core.diff import reply_diff
 from liarlab.liar.journal import Journal
 from liarlab.liar.mutant import Lie
-from liarlab.scoring.changes import reply_diff
 from liarlab.scoring.result import Outcome, Trial
 from liarlab.scoring.suite import Run
 from liarlab.scoring.untold import AS_ADMIN, why_untold
 from liarlab.text import Scrub, clip, printable
-from liarlab.wire.listings import split_id
+from liarlab.transports.listings import split_id
 
 TESTS_NAMED = 3
 

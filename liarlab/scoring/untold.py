@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from liarlab.contract.clauses import EVERY_CLAUSE
+from liarlab.contracts.server.clauses import EVERY_CLAUSE
 from liarlab.liar.engine import VERSION
 from liarlab.liar.journal import Journal
 from liarlab.liar.mutant import Lie
 from liarlab.text import count
-from liarlab.wire.frames import PROTOCOL, Json, dig
-from liarlab.wire.listings import DISCOVER, LISTINGS, id_on, split_id
+from liarlab.transports.frames import PROTOCOL, Json, dig
+from liarlab.transports.listings import DISCOVER, LISTINGS, id_on, split_id
 
 LISTEN = "send subscriptions/listen, and then make the server announce a change"
 AS_ADMIN = "list as the admin: with LIARLAB_CALLER=admin, or the bearer token admin-token"

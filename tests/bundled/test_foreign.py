@@ -8,16 +8,16 @@ import pytest
 import liarlab as lab
 from liarlab.bundled.foreign import foreign
 from liarlab.bundled.role import Role, script_command
-from liarlab.contract.clauses import CLAUSES, EVERY_CLAUSE
+from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
 from liarlab.liar.library import load
-from liarlab.wire.listings import id_on
+from liarlab.transports.listings import id_on
 from tests.helpers import all_end, standalone, standalone_url
 
 MUTANTS = [lie for lie in load().lies.values() if lie.breaks]
 
 
 def failed(flip):
-    return [id for id, finding in flip.findings.items() if finding.verdict == "fail"]
+    return [id for id, finding in flip.verdicts.items() if finding.state == "fail"]
 
 
 def test_each_mutant_is_caught_on_three_processes_and_no_tool_is_called(diary):
@@ -83,7 +83,7 @@ def test_flips_share_one_subscription_to_the_server(monkeypatch):
     monkeypatch.setattr(real, "listen", Mock(wraps=real.listen))
     flips = [mine.judge(Role.of([id]), ["change-announced"]) for id in ["announces", "paged"] * 2]
     mine.close()
-    verdicts = [flip.findings["change-announced"].verdict for flip in flips]
+    verdicts = [flip.verdicts["change-announced"].state for flip in flips]
     assert (verdicts, real.listen.call_count) == (["pass", "unproven"] * 2, 1)
 
 

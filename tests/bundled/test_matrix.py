@@ -1,17 +1,18 @@
 """The two contrast commands: smoke and matrix."""
 
-import copy
 import json
 import shlex
 import sys
 
 import pytest
 
+from liarlab.bundled.contract import ServerContract
 from liarlab.bundled.judge import flip_bundled
 from liarlab.bundled.role import Role
 from liarlab.cli.main import main
-from liarlab.contract.clauses import CLAUSES, EVERY_CLAUSE, ONE_LIST
-from liarlab.contract.matrix import Row, problems
+from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE, ONE_LIST
+from liarlab.core.matrix import Matrix, Row
+from liarlab.core.verdict import Verdict
 from liarlab.liar.library import load
 from tests.helpers import liarlab, run
 
@@ -85,35 +86,10 @@ def test_stamped_is_not_cached(matrix):
         assert {matrix[id]["verdicts"][clause] for clause in ONE_LIST} == {"pass"}
 
 
-@pytest.mark.parametrize(
-    ("id", "clause", "verdict", "problem"),
-    [
-        ("no-a", "a", "unproven", "no-a went uncaught"),
-        ("no-a", "b", "fail", "no-a also fails b"),
-        ("twin", "b", "fail", "twin is honest, yet fails b"),
-        ("twin", "a", "unproven", "a passes on no honest server"),
-        ("no-b", None, None, "b has no mutant"),
-    ],
-)
-def test_the_matrix_can_fail(id, clause, verdict, problem):
-    rows = {
-        "good": Row("good", None, {"a": "unproven", "b": "pass"}),
-        "twin": Row("twin", None, {"a": "pass", "b": "pass"}),
-        "no-a": Row("mutant", "a", {"a": "fail", "b": "pass"}),
-        "no-b": Row("mutant", "b", {"a": "pass", "b": "fail"}),
-    }
-    assert problems(rows, "ab") == []
-    if clause:
-        rows[id].verdicts[clause] = verdict
-    else:
-        del rows[id]
-    (found,) = problems(rows, "ab")
-    assert found.startswith(problem)
-
-
 def matrix_of(ids, *flags):
     """The command on just these servers. It exits with 1, for the clauses that then lack one."""
-    cut = f"from liarlab.bundled import matrix; matrix.server_ids = lambda: {ids!r}"
+    mutants = [id for id in ids if id != "good"]
+    cut = f"from liarlab.bundled import contract; contract.mutant_ids = lambda: {mutants!r}"
     program = f"{cut}\nfrom liarlab.cli.main import main; raise SystemExit(main())"
     done = run(sys.executable, "-c", program, "matrix", "--json", *flags)
     assert done.returncode == 1, done.stderr
@@ -122,14 +98,18 @@ def matrix_of(ids, *flags):
 
 @pytest.mark.slow
 def test_the_table_has_a_row_for_each_server_and_its_last_line_decides(matrix, monkeypatch, capsys):
-    rows = {id: Row(**row) for id, row in copy.deepcopy(matrix).items()}
-    monkeypatch.setattr("liarlab.bundled.matrix.run", lambda *_: rows)
+    def row(id, states):
+        on = () if id == "good" else (load().find(id),)
+        return Row(on, {clause: Verdict(state, "") for clause, state in states.items()})
+
+    rows = {id: row(id, each["verdicts"]) for id, each in matrix.items()}
+    monkeypatch.setattr(ServerContract, "matrix", lambda *_: Matrix("server", EVERY_CLAUSE, rows))
     assert main(["matrix"]) == 0
     *table, last = capsys.readouterr().out.splitlines()
     marks = {words[0]: words.count("F") for words in map(str.split, table) if words}
     assert last.startswith("OK:")
     assert {id: marks[id] for id in rows} == {id: bool(row.breaks) for id, row in rows.items()}
-    rows["no-ttl"].verdicts["ttl-present"] = "pass"
+    rows["no-ttl"].verdicts["ttl-present"] = Verdict("pass", "")
     assert main(["matrix"]) == 1
     assert capsys.readouterr().out.splitlines()[-1].startswith("FAILED: no-ttl went uncaught")
 

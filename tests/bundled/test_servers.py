@@ -11,7 +11,7 @@ import liarlab as lab
 from liarlab.bundled.role import script_command
 from liarlab.liar.launch import url_of
 from liarlab.liar.library import load
-from liarlab.wire.stdio import StdioLink
+from liarlab.transports.stdio import StdioLink
 from tests.helpers import ROOT, run
 
 

@@ -64,7 +64,7 @@ def test_a_proxy_is_noticed_and_the_lessons_go_round_it(behind_a_proxy, monkeypa
 
 
 def test_a_client_that_would_use_the_proxy_is_a_problem(behind_a_proxy, monkeypatch):
-    monkeypatch.setattr("liarlab.wire.http.LOOPBACK", ())
+    monkeypatch.setattr("liarlab.transports.http.LOOPBACK", ())
     assert "NO_PROXY" in doctor.proxy().fix
 
 

@@ -9,8 +9,8 @@ import pytest
 
 import liarlab as lab
 from liarlab.cli.main import main
-from liarlab.clients.clauses import CLIENT_CLAUSES
-from liarlab.clients.matrix import DRIVER
+from liarlab.clients.contract import DRIVER
+from liarlab.contracts.client.clauses import CLIENT_CLAUSES
 from liarlab.paths import PACKAGE
 from tests.helpers import all_end, liarlab, succeed
 from tools.browser import can_run

@@ -6,18 +6,17 @@ from functools import cache
 
 import pytest
 
-from liarlab.clients import matrix
 from liarlab.clients.bundled import CLIENTS
-from liarlab.clients.clauses import CLIENT_CLAUSES, judge
+from liarlab.clients.contract import ClientContract
 from liarlab.clients.experiments import ROUNDS, observe
 from liarlab.clients.honest import Honest, Refused, frame_for
 from liarlab.clients.in_memory import InMemory, observe_in_memory
-from liarlab.clients.observation import READ
-from liarlab.clients.remarks import remarks
 from liarlab.clients.server import Listener
 from liarlab.clients.stage import GaveUp, Stage
-from liarlab.contract.matrix import problems
-from liarlab.wire.frames import LISTEN
+from liarlab.contracts.client.clauses import CLIENT_CLAUSES, judge
+from liarlab.contracts.client.observation import READ
+from liarlab.contracts.client.remarks import remarks
+from liarlab.transports.frames import LISTEN
 from tests.helpers import ROOT
 
 TWINS = [id for id, variant in CLIENTS.items() if not variant.breaks]
@@ -31,26 +30,26 @@ def findings(code, world=None, caches=True):
 
 
 def having(verdict, found):
-    return [id for id, finding in found.items() if finding.verdict == verdict]
+    return [id for id, each in found.items() if each.state == verdict]
 
 
 @cache
-def rows():
-    return matrix.run(fresh=False)
+def matrix():
+    return ClientContract().matrix()
 
 
 def test_the_matrix_is_a_diagonal():
-    assert problems(rows(), CLIENT_CLAUSES) == []
-    assert set(rows()["good"].verdicts.values()) == {"pass"}
+    assert matrix().problems == []
+    assert all(matrix().rows["good"].verdicts.values())
 
 
 @pytest.mark.slow
 def test_real_processes_in_real_time_fail_the_same_clauses():
-    real = matrix.run(fresh=True)
-    assert {id: row.failed for id, row in real.items()} == {
-        id: row.failed for id, row in rows().items()
+    real = ClientContract(fresh=True).matrix().rows
+    assert {id: row.broken for id, row in real.items()} == {
+        id: row.broken for id, row in matrix().rows.items()
     }
-    assert set(real["good"].verdicts.values()) == {"pass"}
+    assert all(real["good"].verdicts.values())
 
 
 def test_a_client_with_no_cache_proves_only_what_needs_none():
@@ -97,7 +96,9 @@ class Stalling(InMemory):
 @pytest.mark.parametrize("id", ["good", *TWINS])
 def test_a_slow_machine_convicts_no_honest_client(id):
     for seed in range(10):
-        found = findings(CLIENTS.combined([id]), Stalling(seed), CLIENTS.claims_to_cache([id]))
+        found = findings(
+            CLIENTS.combined([id]), Stalling(seed), CLIENTS.combined([id]).claims_to_cache
+        )
         assert having("fail", found) == [], seed
 
 
@@ -116,7 +117,7 @@ class StallsAtFirst(InMemory):
 @pytest.mark.parametrize(("stalled_waits", "verdict"), [(6, "fail"), (1000, "unproven")])
 def test_a_slow_machine_acquits_no_client_that_renews_on_use(stalled_waits, verdict):
     found = findings(CLIENTS.combined(["renews-on-use"]), StallsAtFirst(stalled_waits))
-    assert found["stale-refetched"].verdict == verdict
+    assert found["stale-refetched"].state == verdict
 
 
 @pytest.mark.parametrize("ids", [["one-slot"], ["public-only", "shares-public"]], ids="+".join)
@@ -151,7 +152,7 @@ class HearsReads(Honest):
 
 
 def test_the_longest_audit_waits_less_than_ten_seconds():
-    class Slowest(CLIENTS["public-only"].code, HearsReads):
+    class Slowest(CLIENTS["public-only"].edits, HearsReads):
         pass
 
     world = InMemory()
@@ -250,7 +251,7 @@ def test_a_fault_that_no_bundled_mutant_has(code, clause):
 
 def test_a_client_that_fetches_only_when_told_is_still_raced():
     found = findings(ListensAndLivesOnIt)["notification-invalidates"]
-    assert found.verdict == "fail" and "overtaken" in found.evidence
+    assert found.state == "fail" and "overtaken" in found.evidence
 
 
 def test_the_evidence_tells_a_client_that_fetched_from_one_that_did_not():
@@ -283,9 +284,9 @@ class CannotRead(Honest):
     ("code", "words"),
     [
         (Honest, []),
-        (CLIENTS["refuses-malformed"].code, []),
-        (CLIENTS["no-cache"].code, ["reuse a result of tools/list or resources/read."]),
-        (CLIENTS["never-listens"].code, ["no subscriptions/listen"]),
+        (CLIENTS["refuses-malformed"].edits, []),
+        (CLIENTS["no-cache"].edits, ["reuse a result of tools/list or resources/read."]),
+        (CLIENTS["never-listens"].edits, ["no subscriptions/listen"]),
         (CannotRead, ["reads are off", "reuse a result of resources/read."]),
     ],
 )

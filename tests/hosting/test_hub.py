@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from liarlab.wire.process import Process
+from liarlab.transports.process import Process
 from tests.helpers import ROOT, eventually, liarlab, posix_only, succeed
 from tools.browser import Learner, can_run, chromium
 

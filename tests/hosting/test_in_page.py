@@ -11,7 +11,7 @@ from liarlab.errors import LabError, ProbeError
 from liarlab.hosting.in_page import InPage
 from liarlab.hosting.recording import record_servers
 from liarlab.hosting.replay import NOT_RECORDED
-from liarlab.wire.listings import LISTS
+from liarlab.transports.listings import LISTS
 
 pytestmark = pytest.mark.slow  # the recording starts two servers
 

@@ -4,7 +4,7 @@ import pytest
 
 import liarlab as lab
 from liarlab.bundled.foreign import foreign
-from liarlab.wire.listings import LISTINGS
+from liarlab.transports.listings import LISTINGS
 from tests.helpers import standalone, standalone_url
 from tests.lessons.test_views import blank, controls, marked_lines
 

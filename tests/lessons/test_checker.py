@@ -9,10 +9,10 @@ from itertools import islice
 import pytest
 
 import liarlab as lab
+from liarlab.core.output import MAX_CHARACTERS, MAX_LINES, NOTE
 from liarlab.errors import ProbeError
 from liarlab.lessons.checking import checker, endless
 from liarlab.lessons.checking.checker import Case, Rejected
-from liarlab.lessons.checking.output import MAX_CHARACTERS, MAX_LINES, NOTE
 from liarlab.lessons.content import exercises
 
 TWO = [Case("honest", ("h",), True, "sent h"), Case("liar", ("l",), False, "sent l")]

@@ -4,13 +4,13 @@ from itertools import combinations
 
 import pytest
 
+from liarlab.contracts.shop.unseen import LIARS
 from liarlab.errors import LabError
 from liarlab.lessons.checking.check import outcome_of
 from liarlab.lessons.shop.desk import open_shop
 from liarlab.lessons.shop.own_shops import on_own_shops
 from liarlab.lessons.shop.runs import row
 from liarlab.lessons.shop.standards import hidden_ors, misses
-from liarlab.shop.unseen import LIARS
 from tests.shop.cuts import CUTS
 from tests.shop.solved import CHECKS, MUTANTS, NAMES, TWINS
 

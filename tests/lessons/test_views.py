@@ -8,7 +8,7 @@ import httpx2
 import pytest
 
 import liarlab as lab
-from liarlab.lessons.checking.output import MAX_LINES
+from liarlab.core.output import MAX_LINES
 from liarlab.lessons.content import questions
 from liarlab.lessons.sdk.demos import live_through_change
 from liarlab.lessons.widgets.timeline import EARLIEST, LATEST, STEP
@@ -86,7 +86,7 @@ def test_the_per_clause_verdict_is_the_learners(check, on, verdict):
 
 
 def test_a_check_that_loops_is_stopped_and_its_printing_is_cut_short(monkeypatch, capsys):
-    monkeypatch.setattr("liarlab.lessons.checking.endless.MAX_STEPS", 1000)
+    monkeypatch.setattr("liarlab.core.endless.MAX_STEPS", 1000)
     text = lab.board("no-ttl", on="no-ttl", checks={"ttl-present": endless}).text
     assert re.search(r"⚠ never ends: it was stopped at line \d+: (while|print)", text)
     assert capsys.readouterr().out.count("again") == MAX_LINES

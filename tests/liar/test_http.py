@@ -15,8 +15,8 @@ import liarlab as lab
 from liarlab.cli.main import main
 from liarlab.liar import journal
 from liarlab.liar.launch import http_front, relay_command, url_of
-from liarlab.wire import frames
-from liarlab.wire.stdio import StdioLink
+from liarlab.transports import frames
+from liarlab.transports.stdio import StdioLink
 from tests.helpers import all_end, eventually, standalone, standalone_url
 from tests.lessons.proxy import mock_proxy
 from tests.standalone import NAMES

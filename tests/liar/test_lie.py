@@ -10,11 +10,11 @@ import pytest
 import liarlab as lab
 from liarlab.cli.commands.lie import listing
 from liarlab.cli.main import main
-from liarlab.contract.clauses import ONE_LIST
+from liarlab.contracts.server.clauses import ONE_LIST
 from liarlab.liar.library import load
-from liarlab.wire import frames
-from liarlab.wire.relay_notes import relay_notes
-from liarlab.wire.stdio import StdioLink
+from liarlab.transports import frames
+from liarlab.transports.relay_notes import relay_notes
+from liarlab.transports.stdio import StdioLink
 from tests.helpers import all_end, eventually, liarlab, standalone
 from tests.standalone import NAMES
 

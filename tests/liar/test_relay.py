@@ -12,7 +12,7 @@ from liarlab.liar.journal import Journal
 from liarlab.liar.library import load
 from liarlab.liar.relay import Relay
 from liarlab.liar.replay import replay
-from liarlab.wire import frames
+from liarlab.transports import frames
 
 TOOLS = [{"name": name, "description": "x", "inputSchema": {}} for name in "abc"]
 LIST = {"tools": TOOLS, "ttlMs": 60000, "cacheScope": "public"}

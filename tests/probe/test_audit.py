@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import liarlab as lab
-from liarlab.contract.clauses import CLAUSES
+from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.text import scrubber
 from tests.helpers import liarlab, posix_only, standalone, standalone_url
 from tests.standalone import NAMES

@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 import liarlab as lab
-from liarlab.contract.clauses import ONE_LIST
-from liarlab.wire.listings import LISTINGS, id_on
-from liarlab.wire.process import Process
+from liarlab.contracts.server.clauses import ONE_LIST
+from liarlab.transports.listings import LISTINGS, id_on
+from liarlab.transports.process import Process
 from tests.helpers import eventually, posix_only, succeed
 from tests.liar.test_lie import ONE_LIST_MUTANTS
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from liarlab.wire.listings import id_on
+from liarlab.transports.listings import id_on
 from tests.probe.scripted import ITEMS, METHODS, Scripted
 
 CALLERS = {"headers": {"Authorization": "one"}, "other_headers": {"Authorization": "two"}}

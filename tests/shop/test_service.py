@@ -2,11 +2,11 @@
 
 import pytest
 
+from liarlab.contracts.shop.client import SERVICE, client
+from liarlab.contracts.shop.promises import PROMISES, broken
+from liarlab.contracts.shop.unseen import LIARS, REAL, TWINS, VARIANTS
+from liarlab.contracts.shop.visit import STAFF, lines, visit
 from liarlab.errors import LabError
-from liarlab.shop.client import SERVICE, client
-from liarlab.shop.promises import PROMISES, broken
-from liarlab.shop.unseen import LIARS, REAL, TWINS, VARIANTS
-from liarlab.shop.visit import STAFF, lines, visit
 from tests.shop.solved import NOTEBOOK
 
 

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import httpx2
 import pytest
 
+from liarlab.contracts.shop import take_home
+from liarlab.contracts.shop.client import SERVICE
+from liarlab.contracts.shop.relay import edited
 from liarlab.errors import LabError
 from liarlab.lessons.shop.kept import PARTS, KeptCells
-from liarlab.shop import take_home
-from liarlab.shop.client import SERVICE
-from liarlab.shop.relay import edited
 from tests.helpers import run, succeed
 from tests.shop.solved import CELLS
 

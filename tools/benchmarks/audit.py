@@ -12,7 +12,7 @@ from pathlib import Path
 import liarlab as lab
 from liarlab.bundled.role import script_command
 from liarlab.liar.launch import url_of
-from liarlab.wire.stdio import StdioLink
+from liarlab.transports.stdio import StdioLink
 from tools.benchmarks import RELEASE, ROOT, released_checkout, seconds
 
 

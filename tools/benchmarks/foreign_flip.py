@@ -6,7 +6,7 @@ from functools import partial
 
 from liarlab.bundled.foreign import foreign
 from liarlab.bundled.role import Role, script_command
-from liarlab.contract.clauses import CLAUSES
+from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.liar.library import load
 from tools.benchmarks import launch_seconds, seconds
 

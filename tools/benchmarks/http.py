@@ -7,7 +7,7 @@ from functools import partial
 import liarlab as lab
 from liarlab.bundled.role import script_command
 from liarlab.liar.launch import url_of
-from liarlab.wire.stdio import StdioLink
+from liarlab.transports.stdio import StdioLink
 from tools.benchmarks import LIARLAB, launch_seconds, output, seconds
 
 

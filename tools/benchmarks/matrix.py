@@ -3,8 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from liarlab.bundled import matrix
-from liarlab.contract.matrix import Row
+from liarlab.bundled.contract import ServerContract
 from tools.benchmarks import LIARLAB, output, seconds
 
 SAMPLE = 15  # every server on new processes would take a quarter of an hour
@@ -13,10 +12,11 @@ SAMPLE = 15  # every server on new processes would take a quarter of an hour
 def run() -> Iterator[str]:
     printed: list[bytes] = []
     warm = seconds(lambda: printed.append(output(*LIARLAB, "matrix", "--json")), 1)
-    rows = {id: Row(**row) for id, row in json.loads(printed[0])["servers"].items()}
+    rows = json.loads(printed[0])["servers"]
     sample = list(rows)[:: len(rows) // SAMPLE]
-    again: dict[str, Row] = {}
-    fresh = seconds(lambda: again.update(matrix.run(fresh=True, ids=sample)), 1)
+    again: dict[str, object] = {}
+    contract = ServerContract(sample[1:], fresh=True)  # the first is the good server
+    fresh = seconds(lambda: again.update(contract.matrix().to_json()["servers"]), 1)
     each_warm, each_fresh = warm / len(rows), fresh / len(sample)
     yield (
         f"matrix: {warm:.1f} s for {len(rows)} servers, {each_warm:.2f} s each, against "

@@ -12,7 +12,7 @@ import nbformat
 import psutil
 from nbclient import NotebookClient
 
-from liarlab.wire.process import Process
+from liarlab.transports.process import Process
 from tools.benchmarks import LIARLAB, ROOT
 
 

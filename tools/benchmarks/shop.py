@@ -5,9 +5,9 @@ from typing import Any
 
 import nbformat
 
+from liarlab.contracts.shop.client import SERVICE
 from liarlab.lessons.checking.check import outcome_of
 from liarlab.lessons.shop.kept import MARK, for_the_file
-from liarlab.shop.client import SERVICE
 from tools.benchmarks import ROOT, launch_seconds, seconds
 
 

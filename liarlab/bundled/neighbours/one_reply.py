@@ -8,7 +8,7 @@ from liarlab.bundled.neighbours import steps
 from liarlab.bundled.neighbours.steps import OTHER_NAMES, Step, tool
 from liarlab.liar.mutant import Lie
 from liarlab.text import as_json
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 ANY_STAMP = {"null": None, "0": 0, "false": False, "true": True, "empty": ""}
 VALUES: dict[tuple[str, str], dict[str, Any]] = {

@@ -11,7 +11,7 @@ from liarlab.bundled.neighbours.steps import OTHER_NAMES, Step, Tools, tool
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie, Wire
 from liarlab.text import as_json, count
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 T = TypeVar("T")
 ADMIN_TOOL = "export_salaries"

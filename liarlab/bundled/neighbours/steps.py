@@ -6,7 +6,7 @@ from functools import partial
 from itertools import permutations
 from typing import Any
 
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 Tools = list[Json]
 PLACES = ("1st", "2nd", "3rd", "4th")

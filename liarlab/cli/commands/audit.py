@@ -6,9 +6,9 @@ import click
 
 from liarlab.cli.parsing import CommandWithRest
 from liarlab.cli.reporting import joined, reports
-from liarlab.contract.report import Report
 from liarlab.errors import LabError
 from liarlab.probe.audit import audit
+from liarlab.report.report import Report
 
 NAMES = ("tools", "other_tools", "only", "require")
 

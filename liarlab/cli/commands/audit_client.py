@@ -5,8 +5,8 @@ import click
 from liarlab.cli.parsing import CommandWithRest
 from liarlab.cli.reporting import joined, reports
 from liarlab.clients.audit import audit_client
-from liarlab.contract.report import Report
 from liarlab.errors import LabError
+from liarlab.report.report import Report
 
 
 @click.command(cls=CommandWithRest, options_metavar="[OPTIONS] -- DRIVER ...")

@@ -12,7 +12,7 @@ from liarlab.liar.choice import chosen
 from liarlab.liar.library import load
 from liarlab.liar.serve import serve_foreign
 from liarlab.text import printable
-from liarlab.wire.listings import LISTINGS
+from liarlab.transports.listings import LISTINGS
 
 OTHER_METHODS = (
     "ID@METHOD tells the same lie of another method, where its clause applies there, as in "

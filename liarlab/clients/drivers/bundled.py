@@ -13,9 +13,9 @@ from liarlab.clients.bundled import CLIENTS
 from liarlab.clients.honest import Refused, frame_for, listen_request
 from liarlab.clients.stage import GaveUp
 from liarlab.errors import LabError
-from liarlab.wire import frames
-from liarlab.wire.frames import Json
-from liarlab.wire.listings import TOOLS
+from liarlab.transports import frames
+from liarlab.transports.frames import Json
+from liarlab.transports.listings import TOOLS
 
 
 class OverHttp:

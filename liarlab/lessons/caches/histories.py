@@ -6,8 +6,8 @@ from itertools import permutations, product
 from typing import Any
 
 from liarlab.clients.experiments import HOUR
-from liarlab.clients.observation import LIST, READ
-from liarlab.wire.frames import Json
+from liarlab.contracts.client.observation import LIST, READ
+from liarlab.transports.frames import Json
 
 
 @dataclass(frozen=True)

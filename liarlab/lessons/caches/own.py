@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from liarlab.clients.honest import Connection, Uncached
-from liarlab.clients.observation import LIST
 from liarlab.clients.server import MOST_REQUESTS
 from liarlab.clients.stage import GaveUp
+from liarlab.contracts.client.observation import LIST
+from liarlab.core.learner_code import is_blank
 from liarlab.lessons.checking.checker import Rejected, attempt, shown
-from liarlab.lessons.learner_code import is_blank
 from liarlab.text import as_json
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 
 def written_cache(cache: Any) -> type:

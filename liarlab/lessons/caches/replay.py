@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
 
-from liarlab.clients.observation import LIST, READ
 from liarlab.clients.server import MARK, is_retry, stamps
+from liarlab.contracts.client.observation import LIST, READ
 from liarlab.lessons.caches.histories import Get, History, Step, Wait
 from liarlab.lessons.caches.own import OwnCache, in_words
 from liarlab.lessons.checking.checker import Rejected
 from liarlab.text import clip
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 MARKS = itertools.count(1)  # never the same twice, so that a store that caches share is found out
 MOST_LINES = 16

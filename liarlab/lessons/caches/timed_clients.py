@@ -8,7 +8,7 @@ from liarlab.clients.bundled import CLIENTS
 from liarlab.clients.by_hand import LaunchedClient
 from liarlab.clients.honest import Honest
 from liarlab.lessons.checking.checker import Case, Rejected
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 TTLS = 1000, 200, 5000, 75
 MOST_ASKS = 20_000  # enough to ask in each ms of the longest TTL
@@ -72,7 +72,7 @@ class SkipsTheFirst(Honest):
 
 
 LATE = {
-    **{id: each.code for id, each in CLIENTS.items() if each.breaks == "stale-refetched"},
+    **{id: each.edits for id, each in CLIENTS.items() if each.breaks == "stale-refetched"},
     "never-expires": keeping("Keeps each result for ever.", math.inf),
     "twice-the-ttl": keeping("Keeps each result for twice its TTL.", 2),
     "a-quarter-late": keeping("Keeps each result a quarter longer than its TTL.", 1.25),
@@ -81,7 +81,7 @@ LATE = {
     ),
 }
 EARLY = {
-    "half-the-ttl": CLIENTS["half-the-ttl"].code,
+    "half-the-ttl": CLIENTS["half-the-ttl"].edits,
     "a-tenth-early": keeping("Asks again when nine tenths of the TTL have gone.", 0.9),
     "one-ms-early": keeping("Asks again 1 ms before the TTL ends.", plus=-1),
     "a-tenth-of-the-ttl": keeping("Asks again when a tenth of the TTL has gone.", 0.1),
@@ -95,5 +95,5 @@ def timed_clients() -> Iterator[Watched]:
         yield Watched("good", Honest, ttl, True)
         yield from (Watched(name, code, ttl, False) for name, code in LATE.items())
         yield Watched("at-least-a-second", AT_LEAST_A_SECOND, ttl, ttl >= 1000)
-        yield Watched("no-cache", CLIENTS["no-cache"].code, ttl, None)
+        yield Watched("no-cache", CLIENTS["no-cache"].edits, ttl, None)
         yield from (Watched(name, code, ttl, None) for name, code in EARLY.items())

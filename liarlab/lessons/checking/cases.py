@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from liarlab.contract.clauses import CLAUSES
-from liarlab.contract.observation import Observation, Walk
-from liarlab.contract.verdicts import Verdict
+from liarlab.contracts.server.clauses import CLAUSES
+from liarlab.contracts.server.observation import Observation, Walk
+from liarlab.core.verdict import State
 from liarlab.lessons.checking.checker import Case, Function
 from liarlab.lessons.checking.family import FOUR, first_reply, replies, role
 from liarlab.lessons.widgets.replies import outline
 from liarlab.liar.library import load
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
-ANSWER: dict[Verdict, bool | None] = {"pass": True, "fail": False, "unproven": None}
+ANSWER: dict[State, bool | None] = {"pass": True, "fail": False, "unproven": None}
 
 
 def about(server: str) -> str:
@@ -32,7 +32,7 @@ def tool_names(result: Json) -> list[str]:
 def verdict(clause: str, result: Json) -> bool | None:
     """What the library's clause says of one reply: kept, broken, or None for can't tell."""
     seen = Observation((Walk("list 1", (result,)),))
-    return ANSWER[CLAUSES[clause].judge(seen, load().advertised).verdict]
+    return ANSWER[CLAUSES[clause].judge(seen, load().advertised).state]
 
 
 def keeps(clause: str, result: Json) -> bool:

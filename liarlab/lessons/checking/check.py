@@ -2,14 +2,14 @@
 
 import inspect
 
+from liarlab.core.endless import StoppedAnswer
+from liarlab.core.learner_code import whereabouts
+from liarlab.core.output import capped_output
 from liarlab.display.view import View, render
 from liarlab.errors import Interrupted, LabError
 from liarlab.lessons.checking.checker import Outcome, Rejected
-from liarlab.lessons.checking.endless import StoppedAnswer
-from liarlab.lessons.checking.output import capped_output
 from liarlab.lessons.checking.record import RECORD
 from liarlab.lessons.content import exercises
-from liarlab.lessons.learner_code import whereabouts
 
 
 def outcome_of(id: str, *answer: object) -> Outcome:

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Literal
 
-from liarlab.display.view import RUN_UP_TO_HERE
-from liarlab.errors import ProbeError
-from liarlab.lessons.checking.endless import Endless, limited_steps
-from liarlab.lessons.learner_code import (
+from liarlab.core.endless import Endless, limited_steps
+from liarlab.core.learner_code import (
     blame,
     blank_helpers,
     is_blank,
     returns_nothing,
     whereabouts,
 )
+from liarlab.display.view import RUN_UP_TO_HERE
+from liarlab.errors import ProbeError
 from liarlab.text import clip, listed, printable
 
 State = Literal["caught", "right", "not yet", "missed", "false alarm", "wrong", "crashed"]

@@ -12,11 +12,11 @@ from liarlab.bundled.judge import judge_bundled
 from liarlab.bundled.neighbours import FAMILIES
 from liarlab.bundled.role import Role, library
 from liarlab.bundled.source import source
-from liarlab.contract.observation import Observation, Walk
-from liarlab.contract.verdicts import Finding
+from liarlab.contracts.server.observation import Observation, Walk
+from liarlab.core.verdict import Verdict
 from liarlab.liar.library import load
-from liarlab.wire.frames import Json
-from liarlab.wire.listings import TOOLS
+from liarlab.transports.frames import Json
+from liarlab.transports.listings import TOOLS
 
 FOUR = ["ttl-present", "scope-present", "catalog-names", "catalog-order"]
 # The lies of worse, each in the place of the clause that it breaks.
@@ -65,7 +65,7 @@ def replies(*, paged: bool = False) -> Iterator[tuple[str, Json]]:
 
 
 @cache
-def observed(server: str) -> tuple[Observation, dict[str, Finding]]:
+def observed(server: str) -> tuple[Observation, dict[str, Verdict]]:
     """What the library's own experiments see of a server, and what its clauses make of that."""
     return judge_bundled(role(server), EXPERIMENTS)
 

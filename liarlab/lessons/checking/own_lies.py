@@ -7,7 +7,7 @@ from liarlab.bundled.servers import ask
 from liarlab.lessons.checking.checker import Function, Rejected, attempt, written
 from liarlab.lessons.checking.family import first_reply, role
 from liarlab.liar.mutant import Lie, Wire, takes_wire
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 # A client acts on these, so adding one to a definition makes a claim.
 CLAIMS = {"annotations", "description", "icons", "inputSchema", "outputSchema"}

@@ -21,12 +21,12 @@ import liarlab
 from liarlab.bundled.pool import Pool
 from liarlab.bundled.role import Role, library
 from liarlab.bundled.source import use
+from liarlab.core.endless import StoppedAnswer
+from liarlab.core.output import capped_output
 from liarlab.errors import LabError, ProbeError, line_in
 from liarlab.lessons.checking.checker import place_in
-from liarlab.lessons.checking.endless import StoppedAnswer
-from liarlab.lessons.checking.output import capped_output
 from liarlab.paths import new_path
-from liarlab.wire.process import Process, background
+from liarlab.transports.process import Process, background
 
 PATIENCE_S = 120
 TEST_FILE = "test_contract.py"

@@ -4,7 +4,7 @@ from liarlab.bundled.servers import Server
 from liarlab.lessons.checking.cases import about
 from liarlab.lessons.checking.checker import Rejected
 from liarlab.lessons.checking.family import role
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 MAX_REQUESTS = 200
 

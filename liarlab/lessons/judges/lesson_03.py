@@ -17,7 +17,7 @@ from liarlab.lessons.checking.checker import (
 )
 from liarlab.lessons.checking.family import FOUR, WORSE, first_reply
 from liarlab.text import count
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 OTHERS = ["names-unique", "ttl-positive"]  # clauses that the lesson has not named
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from liarlab.bundled.judge import judge_bundled
 from liarlab.bundled.role import Role
-from liarlab.contract.clauses import CLAUSES
+from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.lessons.checking.cases import keeps, on_replies, sent, tool_names, verdict
 from liarlab.lessons.checking.checker import Outcome, Rejected, predicate
 from liarlab.lessons.checking.family import FOUR, first_reply
 from liarlab.lessons.checking.own_lies import falsehoods, same, served
 from liarlab.text import listed
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 
 def caught_by(told: Json, honest: Json) -> list[str]:
@@ -29,8 +29,8 @@ def own_lie(answer: Any) -> Outcome:
     honest, told = first_reply("good"), served(answer, "good")
     if caught := caught_by(told, honest):
         raise Rejected("wrong", f"{caught[0]} catches that one. Be subtler.", sent(told))
-    seen, findings = judge_bundled(Role.of([answer]), CLAUSES)
-    if breaks := [id for id, finding in findings.items() if finding.verdict == "fail"]:
+    seen, verdicts = judge_bundled(Role.of([answer]), CLAUSES)
+    if breaks := [id for id, verdict in verdicts.items() if verdict.state == "fail"]:
         rules = ", ".join(f"{clause} ({CLAUSES[clause].rule})" for clause in breaks)
         sentence = f"None of the four checks says False, yet it breaks {rules}."
         return Outcome("right", sentence, sent(told))

@@ -16,7 +16,7 @@ from liarlab.lessons.checking.checker import (
 )
 from liarlab.lessons.checking.family import first_reply, replies
 from liarlab.lessons.checking.watched import Watched
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 SENT = 50_000  # when the earlier look was sent, by a clock that is wound by hand
 SLOW = 150  # how long each reply takes

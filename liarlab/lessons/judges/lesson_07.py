@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from liarlab.contract.observation import Observation
+from liarlab.contracts.server.observation import Observation
 from liarlab.lessons.checking.cases import ANSWER, about
 from liarlab.lessons.checking.checker import Case, Outcome, predicate, reader
 from liarlab.lessons.checking.family import holds_still, observed, servers
@@ -22,11 +22,11 @@ def experiment(
 
     def cases() -> Iterator[Case]:
         for server in tried:
-            seen, findings = observed(server)
-            want = ANSWER[findings[clause].verdict]
+            seen, verdicts = observed(server)
+            want = ANSWER[verdicts[clause].state]
             if want is not None and len(seen.first.pages) == 1 and decided(seen):
                 live = Watched(server, "A few looks are enough.")
-                yield Case(server, (live,), want, about(server) + findings[clause].evidence)
+                yield Case(server, (live,), want, about(server) + verdicts[clause].evidence)
 
     return predicate(answer, cases())
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from liarlab.bundled.servers import started
-from liarlab.contract.observation import Walk
+from liarlab.contracts.server.observation import Walk
 from liarlab.lessons.checking.cases import ANSWER, about
 from liarlab.lessons.checking.checker import Case, Outcome, predicate
 from liarlab.lessons.checking.family import holds_still, neighbours, observed, role, servers
@@ -19,17 +19,17 @@ def public_is_shared(answer: object) -> Outcome:
     def cases() -> Iterator[Case]:
         known = "public-but-personal", "personal-private", "two-tokens"
         for server in dict.fromkeys([*known, *servers("callers")]):
-            seen, findings = observed(server)
+            seen, verdicts = observed(server)
             walks = seen.first, seen.other, seen.bare, *seen.restarts
             if not (seen.other and all(map(has_one_scope, walks)) and holds_still(seen)):
                 continue
-            finding = findings["public-is-shared"]
+            verdict = verdicts["public-is-shared"]
             scopes = [walk.pages[0]["cacheScope"] for walk in (seen.first, seen.other)]
             if scopes != ["public", "public"]:
                 told = "The guest is told {}, and the admin {}.".format(*map(as_json, scopes))
                 yield Case(server, (started(role(server), True),), None, about(server) + told)
-            elif (want := ANSWER[finding.verdict]) is not None:
-                evidence = about(server) + finding.evidence
+            elif (want := ANSWER[verdict.state]) is not None:
+                evidence = about(server) + verdict.evidence
                 yield Case(server, (started(role(server), True),), want, evidence)
 
     return predicate(answer, cases())

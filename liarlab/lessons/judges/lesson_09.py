@@ -9,7 +9,7 @@ from liarlab.lessons.checking.family import FOUR, WORSE, replies
 from liarlab.lessons.checking.own_lies import function_of, lost, same, served
 from liarlab.lessons.checking.scenarios import Run, Scenario, run_file
 from liarlab.text import clip, listed, printable
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 
 def derived_liar(answer: object) -> Outcome:

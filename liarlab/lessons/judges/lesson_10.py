@@ -5,9 +5,9 @@ import ast
 import pytest
 
 from liarlab.bundled.junit import TestRun
+from liarlab.core.learner_code import blame
 from liarlab.display.spinner import working
 from liarlab.lessons.checking.checker import Outcome, Rejected, attempt, written, written_file
-from liarlab.lessons.learner_code import blame
 from liarlab.lessons.notes import lists, mending, scenarios
 from liarlab.lessons.notes.scenarios import HEALTHY, MUTANTS, UNDONE, Scenario
 from liarlab.lessons.notes.stock import SERVER_FILE, TOOLS

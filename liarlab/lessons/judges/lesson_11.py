@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from liarlab.clients.clauses import CLIENT_CLAUSES, judge
 from liarlab.clients.in_memory import observe_in_memory
 from liarlab.clients.server import is_retry
+from liarlab.contracts.client.clauses import CLIENT_CLAUSES, judge
 from liarlab.lessons.caches.histories import of_changes, of_expiry, of_keys, of_stamps
 from liarlab.lessons.caches.own import client_around, written_cache
 from liarlab.lessons.caches.replay import replay
 from liarlab.lessons.caches.timed_clients import timed_clients
 from liarlab.lessons.checking.checker import Outcome, Rejected, answers, predicate
 from liarlab.text import listed
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 REUSE = ("fresh-reused", "stale-refetched")
 KEY = ("keyed-by-request", "private-not-shared")
@@ -22,14 +22,14 @@ CHANGE = ("notification-invalidates", "bad-cursor-restarts")
 
 
 def keeps(cache: Any, clauses: Sequence[str]) -> None:
-    findings = judge(observe_in_memory(client_around(cache)), caches=True)
-    for verdict, does in (("fail", "breaks"), ("unproven", "is not shown to keep")):
+    verdicts = judge(observe_in_memory(client_around(cache)), caches=True)
+    for state, does in (("fail", "breaks"), ("unproven", "is not shown to keep")):
         for id in clauses:
-            if (finding := findings[id]).verdict == verdict:
+            if (verdict := verdicts[id]).state == state:
                 lines = []
-                for where, parts in finding.frames:
+                for where, parts in verdict.frames:
                     lines += [where, *(f"    {who} {listed(what)}" for who, what in parts.items())]
-                sentence = f"Your cache {does} {id}. {finding.evidence}"
+                sentence = f"Your cache {does} {id}. {verdict.evidence}"
                 raise Rejected("wrong", sentence, "\n".join(lines))
 
 

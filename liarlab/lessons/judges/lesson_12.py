@@ -1,11 +1,11 @@
 """Lesson 12: a contract that is not MCP. These judges go by behaviour, never by a name."""
 
+from liarlab.contracts.shop.promises import PROMISES
 from liarlab.lessons.checking.checker import Outcome, Rejected, written
 from liarlab.lessons.shop.own_shops import NO_CHANGE, on_own_shops
 from liarlab.lessons.shop.runs import Functions, Watched, named_functions
 from liarlab.lessons.shop.standards import Standard, on_real_shop, on_unseen_shops
 from liarlab.lessons.shop.tours import LEGEND, differences, inherited_suite, tour
-from liarlab.shop.promises import PROMISES
 from liarlab.text import listed
 
 EXAMPLE = "etag"  # the promise that the lesson's own mutant breaks

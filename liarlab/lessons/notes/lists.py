@@ -11,7 +11,7 @@ from liarlab.lessons.notes.stock import SERVER_FILE, stock_source
 from liarlab.liar.library import load
 from liarlab.probe.connect import connect
 from liarlab.probe.connection import Connection
-from liarlab.wire.frames import Json
+from liarlab.transports.frames import Json
 
 Edit = Callable[[Json], object]
 NAMED_LIES = "missing-tool", "reversed", "duplicate-tool", "no-scope", "ttl-string"

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from liarlab.bundled.scratch import Scratch
-from liarlab.contract.clauses import CLAUSES
+from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.errors import ProbeError
 from liarlab.lessons.checking.checker import Outcome, Rejected
 from liarlab.lessons.notes.stock import FLAG_FILE, FLAGGED_TOOL, SERVER_FILE, TOOLS, is_stock
@@ -13,7 +13,7 @@ from liarlab.probe.audit import audit
 from liarlab.probe.connect import connect
 from liarlab.probe.connection import Connection, Misuse
 from liarlab.text import as_json, clip, printable
-from liarlab.wire.frames import Json, dig, is_ttl
+from liarlab.transports.frames import Json, dig, is_ttl
 
 TIMEOUT_S = 30
 WATCH_S = 3  # for the flag to show, beyond any TTL

@@ -11,7 +11,7 @@ from liarlab.bundled.junit import TestRun
 from liarlab.bundled.scratch import PYTEST_S, Scratch
 from liarlab.errors import LabError
 from liarlab.lessons.notes.stock import SERVER_FILE
-from liarlab.wire.process import Process, background
+from liarlab.transports.process import Process, background
 
 HERE = Path(__file__).parent
 MUTANTS = {"no-ttl": "ttl-present", "missing-tool": "catalog-names", "reversed": "catalog-order"}

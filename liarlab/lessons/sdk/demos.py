@@ -10,7 +10,7 @@ from mcp.client.caching import CacheConfig, CacheEntry, CacheKey, InMemoryRespon
 from liarlab.bundled.role import Role
 from liarlab.bundled.servers import launch
 from liarlab.bundled.source import source
-from liarlab.contract.clauses.reuse import NOTICE_S
+from liarlab.contracts.server.clauses.reuse import NOTICE_S
 from liarlab.lessons.sdk import client as sdk
 from liarlab.probe.steps import walk
 

@@ -16,8 +16,8 @@ from liarlab.bundled.servers import link_with_token
 from liarlab.errors import LabError
 from liarlab.liar.http import listen
 from liarlab.probe.connection import Connection
-from liarlab.wire.link import Link
-from liarlab.wire.process import background
+from liarlab.transports.link import Link
+from liarlab.transports.process import background
 
 CALLERS = {"guest-token": "guest", "admin-token": "admin"}
 

@@ -3,7 +3,7 @@
 import inspect
 from functools import partial
 
-from liarlab.contract.verdicts import Finding
+from liarlab.core.verdict import Verdict
 from liarlab.display.view import View
 from liarlab.lessons.shop.runs import Answer, Crash, Functions, Watched, failing, row
 from liarlab.lessons.shop.tours import differences, tour
@@ -13,23 +13,23 @@ from liarlab.text import clip
 MOST_LINES = 8
 
 
-def finding(said: Answer) -> Finding:
+def verdict(said: Answer) -> Verdict:
     if isinstance(said, Crash):
-        return Finding("unproven", f"{'A mutant' if said.in_mutant else 'It'} crashed: {said.what}")
+        return Verdict("unproven", f"{'A mutant' if said.in_mutant else 'It'} crashed: {said.what}")
     if said is None:
-        return Finding("unproven", "Your check says None.")
-    return Finding("pass" if said else "fail", f"Your check says {said}.")
+        return Verdict("unproven", "Your check says None.")
+    return Verdict("pass" if said else "fail", f"Your check says {said}.")
 
 
 def draw(checks: Functions, edits: Functions, on: list[str]) -> View:
     mutants = [Watched(edits[name]) for name in on]
-    findings = {name: finding(said) for name, said in row(checks, mutants=mutants).items()}
+    verdicts = {name: verdict(said) for name, said in row(checks, mutants=mutants).items()}
     seen = tour(mutants=mutants)
     lines = [f"  {seen.trouble}"] if seen.trouble else differences(seen)
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = [f"  and {len(lines) - MOST_LINES} more"]
     lines = [clip(line, 100) for line in lines] or ["  No difference on one tour."]
-    return picture(on, findings, lines, title="Replies", subject="shop")
+    return picture(on, verdicts, lines, title="Replies", subject="shop")
 
 
 def board(checks: Functions, edits: Functions) -> View:

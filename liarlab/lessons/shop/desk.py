@@ -8,6 +8,9 @@ from pathlib import Path
 import httpx2
 
 from liarlab.bundled.scratch import Scratch
+from liarlab.contracts.shop import inherited, take_home
+from liarlab.contracts.shop.client import SERVICE, client
+from liarlab.contracts.shop.relay import Mutant
 from liarlab.display.view import View, render
 from liarlab.errors import LabError, interruptible
 from liarlab.lessons.checking.checker import Rejected
@@ -16,9 +19,6 @@ from liarlab.lessons.shop.kept import KeptCells
 from liarlab.lessons.shop.runs import Functions, Watched, crash_of, named_functions
 from liarlab.lessons.shop.standards import on_real_shop, on_unseen_shops
 from liarlab.lessons.shop.tours import LEGEND, differences, inherited_suite, tour
-from liarlab.shop import inherited, take_home
-from liarlab.shop.client import SERVICE, client
-from liarlab.shop.relay import Mutant
 
 
 class ShopDesk:

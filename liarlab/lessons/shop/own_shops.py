@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from liarlab.contracts.shop.promises import PROMISES
+from liarlab.contracts.shop.relay import Mutant
 from liarlab.lessons.shop.runs import Crash, Functions, Row, Watched, failing, row
 from liarlab.lessons.shop.standards import Fault, Standard
 from liarlab.lessons.shop.tours import tour
-from liarlab.shop.promises import PROMISES
-from liarlab.shop.relay import Mutant
 from liarlab.text import listed
 
 NO_CHANGE = "changes nothing in any reply that was asked for. Edit `reply` or `body` in place."

@@ -6,11 +6,11 @@ from typing import Any
 
 import httpx2
 
+from liarlab.contracts.shop.client import client
+from liarlab.contracts.shop.relay import Mutant
+from liarlab.contracts.shop.unseen import REAL, Variant
+from liarlab.core.learner_code import blame
 from liarlab.errors import LabError, ProbeError
-from liarlab.lessons.learner_code import blame
-from liarlab.shop.client import client
-from liarlab.shop.relay import Mutant
-from liarlab.shop.unseen import REAL, Variant
 from liarlab.text import clip, printable
 
 Functions = Mapping[str, Callable[..., Any]]

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
+from liarlab.contracts.shop.promises import PROMISES
+from liarlab.contracts.shop.unseen import LIARS, REAL, TWINS, Variant
 from liarlab.lessons.checking.checker import Rejected, State
 from liarlab.lessons.shop.runs import Crash, Functions, Row, Watched, answer, failing, row
-from liarlab.shop.promises import PROMISES
-from liarlab.shop.unseen import LIARS, REAL, TWINS, Variant
 from liarlab.text import count, listed
 
 Rows = list[tuple[Variant, Row]]

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from liarlab.contracts.shop import inherited
+from liarlab.contracts.shop.client import client
+from liarlab.contracts.shop.promises import PROMISES, broken
+from liarlab.contracts.shop.unseen import REAL, Variant
+from liarlab.contracts.shop.visit import lines, visit
 from liarlab.errors import ProbeError
 from liarlab.lessons.shop.runs import Watched, crash_of
 from liarlab.lessons.widgets.replies import diff_lines
-from liarlab.shop import inherited
-from liarlab.shop.client import client
-from liarlab.shop.promises import PROMISES, broken
-from liarlab.shop.unseen import REAL, Variant
-from liarlab.shop.visit import lines, visit
 from liarlab.text import printable
 
 LEGEND = "  - is what the real shop sent, and + is what this one sent."

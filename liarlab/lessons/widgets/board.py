@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from liarlab.bundled.judge import Flip, flip_bundled
+from liarlab.bundled.judge import flip_bundled
 from liarlab.bundled.role import Choice, Role
-from liarlab.contract.clauses import EVERY_CLAUSE
-from liarlab.contract.survey import clause_ids, seen_of
+from liarlab.contracts.server.clauses import EVERY_CLAUSE
+from liarlab.contracts.server.survey import clause_ids, seen_of
+from liarlab.core.learner_code import is_blank
+from liarlab.core.matrix import Row
 from liarlab.display.view import View
 from liarlab.errors import LabError, interruptible
 from liarlab.lessons.contrast import (
@@ -19,22 +21,21 @@ from liarlab.lessons.contrast import (
     per_clause_conclusion,
     remark_on,
 )
-from liarlab.lessons.learner_code import is_blank
 from liarlab.lessons.widgets.choices import lies_of, role_of, spread
 from liarlab.lessons.widgets.replies import what_differs
 from liarlab.lessons.widgets.switchboard import picture, switchboard
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
 from liarlab.text import listed
-from liarlab.wire.command import Command
-from liarlab.wire.frames import Json
-from liarlab.wire.listings import TOOLS, id_on, split_id
+from liarlab.transports.command import Command
+from liarlab.transports.frames import Json
+from liarlab.transports.listings import TOOLS, id_on, split_id
 
-Judge = Callable[[Role, list[str]], Flip]
+Judge = Callable[[Role, list[str]], Row]
 NOTHING_TO_CHECK = "got no result to check"
 
 
-def first_page(flip: Flip, method: str) -> Json | None:
+def first_page(flip: Row, method: str) -> Json | None:
     return next((page for seen in seen_of(flip.seen, method) for page in seen.first.pages), None)
 
 
@@ -69,7 +70,7 @@ def clauses_for(judge: Judge, lies: Iterable[Lie], checked: Iterable[str]) -> li
 @dataclass(frozen=True)
 class Board:
     judge: Judge
-    honest: Callable[[tuple[str, ...], tuple[str, ...]], Flip]  # from twins and clauses
+    honest: Callable[[tuple[str, ...], tuple[str, ...]], Row]  # from twins and clauses
     lies: Mapping[str, Lie]
     clauses: list[str]
     already: list[str]  # the clauses that the server breaks with no lie on
@@ -90,40 +91,40 @@ class Board:
         honest = self.honest(paging, looks)
         good = self.honest((), looks) if paging and (self.checks or self.or_checker) else honest
         yours = self.answers(good, flip)
-        remarks = {id: remark_on(yours[id][1], flip.findings[id]) for id in yours}
+        remarks = {id: remark_on(yours[id][1], flip.verdicts[id]) for id in yours}
         notes = [note for id in on if (note := self.note_on(id, on, flip))]
         if self.already:
             notes.append(f"With no lie on, this server breaks {listed(self.already)} by itself.")
         return picture(
             on,
-            flip.findings,
+            flip.verdicts,
             replies(honest, flip, methods),
             yours=remarks,
             conclusions=self.conclusions(good, flip, yours),
             notes=notes,
         )
 
-    def answers(self, good: Flip, liar: Flip) -> dict[str, tuple[Answer, Answer]]:
+    def answers(self, good: Row, liar: Row) -> dict[str, tuple[Answer, Answer]]:
         """What each of the learner's checks says of the good server's reply and the liar's."""
 
-        def answer(id: str, flip: Flip) -> Answer:
+        def answer(id: str, flip: Row) -> Answer:
             page = first_page(flip, split_id(id)[1])
             return NOTHING_TO_CHECK if page is None else answer_of(self.checks[id], page)
 
         return {id: (answer(id, good), answer(id, liar)) for id in self.checks}
 
     def conclusions(
-        self, good: Flip, liar: Flip, yours: Mapping[str, tuple[Answer, Answer]]
+        self, good: Row, liar: Row, yours: Mapping[str, tuple[Answer, Answer]]
     ) -> dict[str, Conclusion]:
         honest, lying = (first_page(flip, methods_of(self.clauses)[0]) for flip in (good, liar))
         if self.or_checker is None or honest is None or lying is None:
             return {}
         return {
             "OR checker": or_conclusion(self.or_checker, honest, lying),
-            "Per-clause checker": per_clause_conclusion(liar.findings, yours),
+            "Per-clause checker": per_clause_conclusion(liar.verdicts, yours),
         }
 
-    def note_on(self, id: str, on: Sequence[str], flip: Flip) -> str | None:
+    def note_on(self, id: str, on: Sequence[str], flip: Row) -> str | None:
         """Why a switch that is on turns no clause red, where the learner would expect it to."""
         lie = self.lies[id]
         lost = [clause for clause in self.alone[id] if clause not in flip.broken]
@@ -140,7 +141,7 @@ class Board:
         return None
 
 
-def replies(honest: Flip, flip: Flip, methods: Sequence[str]) -> list[str]:
+def replies(honest: Row, flip: Row, methods: Sequence[str]) -> list[str]:
     """The diff of each method. Only tools/list by itself goes without a heading."""
     lines = []
     for method in methods:
@@ -177,7 +178,7 @@ def board(
 
         judge = foreign(server).judge
 
-    def honest(twins: tuple[str, ...], looks: tuple[str, ...]) -> Flip:
+    def honest(twins: tuple[str, ...], looks: tuple[str, ...]) -> Row:
         return judge(Role.of(twins), list(looks))
 
     # The good server would send the same again. Someone's own may have changed since the last flip.

@@ -7,7 +7,7 @@ from liarlab.bundled.role import Choice, Role
 from liarlab.liar.choice import own_lie
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
-from liarlab.wire.listings import split_id
+from liarlab.transports.listings import split_id
 
 
 def spread(choices: Iterable[Choice] | Choice) -> list[Choice]:

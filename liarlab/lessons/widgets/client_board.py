@@ -5,13 +5,13 @@ from functools import cache as remembered
 
 from liarlab.clients.bundled import CLIENTS
 from liarlab.clients.by_hand import LaunchedClient
-from liarlab.clients.clauses import CLIENT_CLAUSES, judge
-from liarlab.clients.clauses.evidence import story
 from liarlab.clients.honest import Honest
 from liarlab.clients.in_memory import observe_in_memory
-from liarlab.clients.observation import Observation, Trial
-from liarlab.clients.remarks import remarks
-from liarlab.contract.verdicts import Finding
+from liarlab.contracts.client.clauses import CLIENT_CLAUSES, judge
+from liarlab.contracts.client.clauses.evidence import story
+from liarlab.contracts.client.observation import Observation, Trial
+from liarlab.contracts.client.remarks import remarks
+from liarlab.core.verdict import Verdict
 from liarlab.display.view import View, render
 from liarlab.errors import LabError, interruptible
 from liarlab.lessons.caches.own import client_around
@@ -19,7 +19,7 @@ from liarlab.lessons.checking.checker import Rejected
 from liarlab.lessons.widgets.replies import diff_lines
 from liarlab.lessons.widgets.switchboard import picture, switchboard
 from liarlab.text import printable
-from liarlab.wire.command import Command, argv_of
+from liarlab.transports.command import Command, argv_of
 
 
 @interruptible
@@ -58,32 +58,32 @@ def launch_client(*mutants: str, ttl_ms: int = 1000) -> LaunchedClient:
 
 def draw(on: list[str]) -> View:
     seen = observe_in_memory(CLIENTS.combined(on))
-    findings = judge(seen, caches=CLIENTS.claims_to_cache(on))
+    verdicts = judge(seen, caches=CLIENTS.combined(on).claims_to_cache)
     notes = [
         f"Alone, {each.id} breaks {each.breaks}. Here another switch hides its fault."
         for each in CLIENTS.select(on)
-        if each.breaks and each.breaks not in broken(findings)
+        if each.breaks and each.breaks not in broken(verdicts)
     ]
-    return client_picture(on, seen, findings, notes)
+    return client_picture(on, seen, verdicts, notes)
 
 
 def broken_alone(id: str) -> list[str]:
     seen = observe_in_memory(CLIENTS.combined([id]))
-    return broken(judge(seen, caches=CLIENTS[id].caches))
+    return broken(judge(seen, caches=CLIENTS[id].edits.claims_to_cache))
 
 
-def broken(findings: Mapping[str, Finding]) -> list[str]:
-    return [id for id, finding in findings.items() if finding.verdict == "fail"]
+def broken(verdicts: Mapping[str, Verdict]) -> list[str]:
+    return [id for id, verdict in verdicts.items() if verdict.state == "fail"]
 
 
 def client_picture(
-    on: list[str], seen: Observation, findings: Mapping[str, Finding], notes: Sequence[str] = ()
+    on: list[str], seen: Observation, verdicts: Mapping[str, Verdict], notes: Sequence[str] = ()
 ) -> View:
-    clause = next(iter(broken(findings)), None)
+    clause = next(iter(broken(verdicts)), None)
     title = f"The test of {clause or 'zero-is-stale'}"
     lines = departure(seen, CLIENT_CLAUSES[clause or "zero-is-stale"].needs)
     notes = [*map(printable, notes)]
-    return picture(on, findings, lines, title=title, subject="client", notes=notes, brief=True)
+    return picture(on, verdicts, lines, title=title, subject="client", notes=notes, brief=True)
 
 
 @remembered

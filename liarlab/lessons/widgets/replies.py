@@ -5,11 +5,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from liarlab.contract.observation import Observation, Walk
+from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.display.view import View, render
 from liarlab.text import as_json, clip, printable
-from liarlab.wire.frames import Json, dig
-from liarlab.wire.listings import TOOLS, Listing
+from liarlab.transports.frames import Json, dig
+from liarlab.transports.listings import TOOLS, Listing
 
 
 def show(value: Any, depth: int = 4) -> View:

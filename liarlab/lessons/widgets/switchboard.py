@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from liarlab.contract.verdicts import Finding
+from liarlab.core.verdict import Verdict
 from liarlab.display.panel import Panel
 from liarlab.display.table import WORDS, table
 from liarlab.display.view import View, render
@@ -27,7 +27,7 @@ class Row:
 
 def picture(
     on: Sequence[str],
-    findings: Mapping[str, Finding],
+    verdicts: Mapping[str, Verdict],
     lines: Sequence[str],
     *,
     title: str = "Reply",
@@ -43,10 +43,10 @@ def picture(
     """
     yours, conclusions = yours or {}, conclusions or {}
     rows = [
-        Row(id, STATE[f.verdict], printable(clip(f.evidence, 160)), yours.get(id, ""))
-        for id, f in findings.items()
+        Row(id, STATE[f.state], printable(clip(f.evidence, 160)), yours.get(id, ""))
+        for id, f in verdicts.items()
     ]
-    broken = [id for id, finding in findings.items() if finding.verdict == "fail"]
+    broken = [id for id, verdict in verdicts.items() if verdict.state == "fail"]
     headline = f"Switched on: {listed(on, len(on))}. Broken: {listed(broken, len(broken))}."
     text = [headline, *(f"  {r.state:12} {r.clause}  {r.yours}".rstrip() for r in rows)]
     text += notes

@@ -1,0 +1,27 @@
+"""Why an audit of a client proved less than it might. No clause says this of the whole run."""
+
+from collections.abc import Iterator
+
+from liarlab.contracts.client.observation import LIST, READ, Observation
+from liarlab.text import clip
+
+# In these the server sends what a client may refuse, so an error there is no news.
+MAY_BE_REFUSED = {"missing", "negative", "retry", "bad cursor"}
+
+
+def remarks(seen: Observation) -> Iterator[str]:
+    asks = [ask for t in seen.trials if t.experiment not in MAY_BE_REFUSED for ask in t.asks]
+    if empty := [ask for ask in asks if not ask.handed]:
+        errors = [f" The first error was: {clip(ask.error, 200)}" for ask in empty if ask.error]
+        yield (
+            f"Of {len(asks)} plain asks, {len(empty)} got none of the server's answers, "
+            f"and prove nothing.{''.join(errors[:1])}"
+        )
+    cached = {kind.method for kind in seen.cached}
+    if uncached := [method for method in (LIST, READ) if method not in cached]:
+        yield (
+            f"It was not seen to reuse a result of {' or '.join(uncached)}. "
+            "No pass says anything about a cache of those."
+        )
+    if cached and not any(ask.listening for ask in asks):
+        yield "It opened no subscriptions/listen request, so it was told of no change."

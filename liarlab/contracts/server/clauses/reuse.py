@@ -1,0 +1,89 @@
+"""The claims about later reuse. They pass only when the thing that could go wrong was seen."""
+
+from itertools import combinations
+
+from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clauses.evidence import change_between, whole
+from liarlab.contracts.server.clauses.registry import STAMPED, clause
+from liarlab.contracts.server.observation import Observation, differ, ttl_of_changed_pages
+from liarlab.core.verdict import Unproven, Verdict, broken, kept
+from liarlab.text import as_json
+from liarlab.transports.listings import LISTS
+
+NOTICE_S = 1.0
+TRIGGER = "Pass {change}, which changes the catalog."
+
+
+@clause(
+    "PRACTICE",
+    cause="A description holds a live value, or tools are switched with no regard to the TTL.",
+    limit="That every change is held back so.",
+    needs=("repeat", "change"),
+    rests_on=("ttl-valid",),
+    modern=True,
+    methods=STAMPED,
+)
+def ttl_kept(seen: Observation, _: Advertised) -> Verdict:
+    """Without listChanged, nothing changes while an earlier page is fresh."""
+    whole(seen.first)
+    if seen.announces:
+        raise Unproven(
+            "The server declares that it announces changes, so a notification may cut a TTL short.",
+            "A server that declares no such thing.",
+        )
+    for run in seen.runs:
+        for old, new in combinations(run, 2):
+            ttl = ttl_of_changed_pages(old, new) if differ(old, new) else 0
+            if ttl and old.ms_until(new.received) < ttl:
+                words, *frames = change_between(old, new)
+                return broken(f"It changed inside a TTL of {ttl} ms ({words}).", *frames)
+    if seen.first.ttl_ms == 0:
+        raise Unproven("ttlMs is 0, which is valid and promises nothing.", "A positive ttlMs.")
+    if seen.change is None:
+        raise Unproven("Declared, not falsified: no change was triggered.", TRIGGER)
+    before, after = seen.change.before, seen.change.after
+    if not any(differ(before, walk) for walk in after):
+        raise Unproven(
+            "Declared, not falsified: no change was seen after the trigger.",
+            "Pass {change}, which changes the catalog. {timeout} must outlast the TTL.",
+        )
+    ttl = ttl_of_changed_pages(before, after[-1])
+    if not (after[0].readable and before.ms_until(after[0].received) < ttl):
+        raise Unproven("The TTL ran out before the first look.", "A faster change.")
+    return kept("After the trigger, the list held until its TTL ran out, and then changed.")
+
+
+@clause(
+    "SHOULD",
+    cause="The SDK declares listChanged by default, and adding a tool notifies nobody.",
+    limit="That every kind of change is announced.",
+    needs=("repeat", "change"),
+    methods=LISTS,
+)
+def change_announced(seen: Observation, _: Advertised) -> Verdict:
+    """With listChanged, a listener hears of each change."""
+    whole(seen.first)
+    if not seen.announces:
+        raise Unproven("The server does not declare listChanged.", "A server that declares it.")
+    notification = seen.first.listing.notification
+    heard = [each.received for each in seen.notifications if each.method == notification]
+    tries = [each for each in seen.subscriptions if each.asked_for == notification]
+    unheard = [
+        (old, new)
+        for old, new in seen.changes
+        if not any(old.sent <= at <= new.received + NOTICE_S for at in heard)
+    ]
+    for old, new in unheard:
+        if any(each.was_open(old.sent, new.received + NOTICE_S) for each in tries):
+            words, *frames = change_between(old, new)
+            return broken(f"It changed ({words}), and no notification came.", *frames)
+    if unheard:
+        said = (
+            f" The server said: {as_json(tries[-1].answer)}." if tries and tries[-1].answer else ""
+        )
+        raise Unproven(
+            f"It changed while no listener was open.{said}", "A server that lets a client listen."
+        )
+    if not seen.changes:
+        raise Unproven("Declared, not falsified: no change was seen.", TRIGGER)
+    return kept("The list changed, and the listener was told.")

@@ -1,0 +1,119 @@
+"""Every clause's verdict on the real subject, each twin and each mutant, and what that proves."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from liarlab.core.clause import Clause
+from liarlab.core.mutant import Mutant
+from liarlab.core.verdict import State, Verdict
+from liarlab.text import count
+
+REAL = "good"  # the id of the row that has no mutant
+
+
+@dataclass(frozen=True)
+class Row:
+    """The subject behind some mutants, or behind none, and what each clause says of it."""
+
+    on: tuple[Mutant[Any], ...]
+    verdicts: dict[str, Verdict]
+    untold: dict[str, str] = field(default_factory=dict)  # each mutant that changed nothing: why
+    seen: Any = None  # what was observed, for its contract to show
+
+    def having(self, state: State) -> list[str]:
+        return [id for id, verdict in self.verdicts.items() if verdict.state == state]
+
+    @property
+    def broken(self) -> list[str]:
+        return self.having("fail")
+
+    @property
+    def breaks(self) -> str | None:
+        """The clause that it is meant to break."""
+        return next((mutant.breaks for mutant in self.on if mutant.breaks), None)
+
+    @property
+    def kind(self) -> Literal["good", "twin", "mutant"]:
+        return "mutant" if self.breaks else "twin" if self.on else "good"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One way in which a matrix falls short. It is about a row, a clause, or the cell of both."""
+
+    kind: Literal["broken", "crashed", "no change", "accused", "missed", "blunt", "untested"]
+    row: str | None
+    clause: str | None
+    sentence: str
+
+
+@dataclass(frozen=True, repr=False)
+class Matrix:
+    """True only if the real subject and its twins break no clause, and each clause has a mutant
+    that breaks it alone."""
+
+    subject: str  # what is on trial, such as "server"
+    clauses: Mapping[str, Clause]
+    rows: Mapping[str, Row]
+
+    def __bool__(self) -> bool:
+        return not self.problems
+
+    @property
+    def problems(self) -> list[Problem]:
+        if not self.clauses:
+            return [Problem("untested", None, None, "There is no clause, so nothing is proved.")]
+        # A fault of the real subject shows in every other row too, and is reported only once.
+        faulty = [p.clause for p in self._of_row(REAL)] if REAL in self.rows else []
+        found = [p for id in self.rows for p in self._of_row(id)]
+        found += [p for clause in self.clauses for p in self._of_clause(clause)]
+        return [p for p in found if p.row == REAL or p.clause not in faulty]
+
+    def _of_row(self, id: str) -> Iterator[Problem]:
+        row = self.rows[id]
+        name = f"the real {self.subject}" if row.kind == "good" else id
+        for clause in row.having("crashed"):
+            sentence = f"{clause} crashed on {name}: {row.verdicts[clause].evidence}"
+            yield Problem("crashed", id, clause, sentence)
+        if id in row.untold:
+            yield Problem("no change", id, row.breaks, f"{id} {row.untold[id]}.")
+        elif row.breaks and row.breaks not in row.broken + row.having("crashed"):
+            sentence = f"{id} went uncaught: it does not fail {row.breaks}."
+            yield Problem("missed", id, row.breaks, sentence)
+        for clause in row.broken:
+            if row.kind == "good":
+                sentence = f"{name} fails {clause}. {row.verdicts[clause].evidence}"
+                yield Problem("broken", id, clause, sentence)
+            elif row.kind == "twin":
+                yield Problem("accused", id, clause, f"{id} is honest, yet fails {clause}.")
+            elif clause != row.breaks:
+                yield Problem("blunt", id, clause, f"{id} also fails {clause}.")
+
+    def _of_clause(self, clause: str) -> Iterator[Problem]:
+        if not any(row.breaks == clause for row in self.rows.values()):
+            yield Problem("untested", None, clause, f"{clause} has no mutant.")
+        if not any(row.verdicts[clause] for row in self.rows.values() if not row.breaks):
+            sentence = f"{clause} passes on no honest {self.subject}."
+            yield Problem("untested", None, clause, sentence)
+
+    @property
+    def proved(self) -> str:
+        """What it shows, if it has no problem."""
+        mutants = sum(row.kind == "mutant" for row in self.rows.values())
+        honest = count(len(self.rows) - mutants, f"honest {self.subject}")
+        return (
+            f"{count(mutants, 'mutant')} each fail their own clause alone, "
+            f"all {len(self.clauses)} clauses have one, and {honest} fail none."
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        rows = {
+            id: {
+                "kind": row.kind,
+                "breaks": row.breaks,
+                "verdicts": {clause: verdict.state for clause, verdict in row.verdicts.items()},
+            }
+            for id, row in self.rows.items()
+        }
+        return {f"{self.subject}s": rows}
