@@ -3,11 +3,11 @@
 import inspect
 from functools import partial
 
+from liarlab.board.switchboard import picture, switchboard
 from liarlab.core.verdict import Verdict
 from liarlab.display.view import View
 from liarlab.lessons.shop.runs import Answer, Crash, Functions, Watched, failing, row
 from liarlab.lessons.shop.tours import differences, tour
-from liarlab.lessons.widgets.switchboard import picture, switchboard
 from liarlab.text import clip
 
 MOST_LINES = 8

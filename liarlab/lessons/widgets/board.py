@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from liarlab.board.switchboard import picture, switchboard
 from liarlab.bundled.judge import flip_bundled
 from liarlab.bundled.role import Choice, Role
 from liarlab.contracts.server.clauses import EVERY_CLAUSE
@@ -23,7 +24,6 @@ from liarlab.lessons.contrast import (
 )
 from liarlab.lessons.widgets.choices import lies_of, role_of, spread
 from liarlab.lessons.widgets.replies import what_differs
-from liarlab.lessons.widgets.switchboard import picture, switchboard
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
 from liarlab.text import listed

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache as remembered
 
+from liarlab.board.switchboard import picture, switchboard
 from liarlab.clients.bundled import CLIENTS
 from liarlab.clients.by_hand import LaunchedClient
 from liarlab.clients.honest import Honest
@@ -17,7 +18,6 @@ from liarlab.errors import LabError, interruptible
 from liarlab.lessons.caches.own import client_around
 from liarlab.lessons.checking.checker import Rejected
 from liarlab.lessons.widgets.replies import diff_lines
-from liarlab.lessons.widgets.switchboard import picture, switchboard
 from liarlab.text import printable
 from liarlab.transports.command import Command, argv_of
 

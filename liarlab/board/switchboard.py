@@ -11,10 +11,9 @@ from liarlab.core.verdict import Verdict
 from liarlab.display.panel import Panel
 from liarlab.display.table import WORDS, table
 from liarlab.display.view import View, render
-from liarlab.lessons.contrast import Conclusion
 from liarlab.text import clip, listed, printable
 
-STATE = {"pass": WORDS[True], "fail": WORDS[False], "unproven": WORDS[None]}
+STATE = {"pass": WORDS[True], "fail": WORDS[False], "unproven": WORDS[None], "crashed": "⚠ crashed"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def picture(
     title: str = "Reply",
     subject: str = "server",
     yours: Mapping[str, str] | None = None,
-    conclusions: Mapping[str, Conclusion] | None = None,
+    conclusions: Mapping[str, Any] | None = None,
     notes: Sequence[str] = (),
     brief: bool = False,
 ) -> View:

@@ -1,0 +1,6 @@
+"""One board and one matrix view, for every contract."""
+
+from liarlab.board.live import board
+from liarlab.board.matrix import matrix_view
+
+__all__ = ["board", "matrix_view"]
