@@ -5,13 +5,16 @@ import sys
 from tests.helpers import succeed
 
 SCRIPT = """
-import importlib, sys, threading
+import sys, threading
 import IPython.display, ipywidgets, jinja2  # a browser's kernel brings builds that work there
 
 sys.modules["psutil"] = sys.modules["subprocess"] = threading.Thread.start = None
 import liarlab as lab
 
-judges = [importlib.import_module(f"liarlab.lessons.judges.lesson_0{n}") for n in (1, 2, 3, 4)]
+from liarlab.lessons.content import lessons
+from liarlab.lessons.content.lesson import judges_in
+
+judges = [judges_in(lessons()[number].folder) for number in (1, 2, 3, 4)]
 print(lab.ask.__name__, lab.board.__name__, lab.check.__name__, len(judges))
 """
 

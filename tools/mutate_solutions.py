@@ -1,25 +1,22 @@
 """Test the judges as the course would: python -m tools.mutate_solutions [EXERCISE ...]
 
 Each reference solution is changed in every small way, and handed to its judge. A mutant that is
-accepted must be a right answer too, and survivors.toml must say why.
+accepted must be a right answer too, and the exercise's `survivors` in lesson.toml must say why.
 """
 
 import ast
 import sys
-import tomllib
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 
 from liarlab.lessons.checking.check import outcome_of
+from liarlab.lessons.content import exercises
 from tools.code_mutants import mutants
 from tools.solutions import Solution, solutions
 
-SURVIVORS = Path(__file__).with_name("survivors.toml")
-
 
 def explained(id: str) -> set[str]:
-    reasons = tomllib.loads(SURVIVORS.read_text(encoding="utf-8")).get(id, [])
+    reasons = exercises()[id].table.get("survivors", [])
     return {line for reason in reasons for line in reason["mutants"]}
 
 
@@ -67,7 +64,7 @@ def main(ids: list[str]) -> int:
     accepted, crashed = states.count("accepted"), states.count("crashed")
     print(
         f"{len(states)} mutants: {len(states) - accepted} refused ({crashed} as crashes), "
-        f"{accepted} accepted, {surprises} at odds with {SURVIVORS.name}"
+        f"{accepted} accepted, {surprises} at odds with the listed survivors"
     )
     return int(surprises > 0)
 

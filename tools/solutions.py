@@ -13,8 +13,8 @@ from typing import Any
 import liarlab as lab
 from liarlab.lessons.checking.check import outcome_of
 from liarlab.lessons.checking.checker import Outcome
+from liarlab.lessons.content import lessons
 
-SOLUTIONS = Path(__file__).resolve().parent.parent / "solutions"
 MARKED = re.compile(r"(?ms)^( *)# BEGIN SOLUTION[^\n]*\n(.*?)^ *# END SOLUTION$")
 CHECK = re.compile(r'(?m)^lab\.check\("([\w-]+)", (.*)\)$')
 MAGIC = re.compile(r"(?s)%%source (\w+)\n(.*)")
@@ -78,6 +78,5 @@ def in_lesson(notebook: Path) -> Iterator[Solution]:
 
 @cache
 def solutions() -> dict[str, Solution]:
-    """Those of lessons 1 to 11."""
-    notebooks = sorted([*SOLUTIONS.glob("0*.ipynb"), *SOLUTIONS.glob("1[01]-*.ipynb")])
+    notebooks = [lesson.notebook("solutions") for lesson in lessons().values()]
     return {each.id: each for notebook in notebooks for each in in_lesson(notebook)}

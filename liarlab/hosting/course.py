@@ -7,10 +7,7 @@ from pathlib import Path
 import nbformat
 
 from liarlab.lessons import course_copy
-
-# The others are built on the SDK, HTTP, pytest or a process of the learner's own. A slow test
-# solves every lesson that is listed here, in Chromium.
-IN_BROWSER = (1, 2, 3, 4, 5, 7, 11)
+from liarlab.lessons.content import lessons
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Lesson:
 
     @property
     def in_browser(self) -> bool:
-        return self.number in IN_BROWSER
+        return lessons()[self.number].in_browser
 
     @property
     def run_url(self) -> str:

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 
-from liarlab.hosting.course import IN_BROWSER, read_lessons
+from liarlab.hosting.course import read_lessons
 from liarlab.lessons.content import exercises
 from tests.helpers import code_cells, lessons, liarlab
 from tools.browser import Learner, can_run, chromium, hosted
@@ -104,7 +104,8 @@ def solve(learner, lesson):
 
 def test_the_workshop_from_a_link(site):
     here = [lesson for lesson in read_lessons() if lesson.in_browser]
-    assert {1, 2, 3, 4} <= set(IN_BROWSER)
+    in_browser = {lesson.number for lesson in read_lessons() if lesson.in_browser}
+    assert {1, 2, 3, 4} <= in_browser
     with hosted(site) as host, chromium() as browser:
         learner = Learner(browser)
         learner.page.goto(host.url)
@@ -127,7 +128,7 @@ def test_the_workshop_from_a_link(site):
         learner.write({cells[0].id: "import liarlab as lab\nlab.progress()"})
         learner.run("lab.progress()")
         ticked = re.findall(r"✓ (\S+)", text_of(learner.code_cells()[0]["outputs"]))
-        assert ticked == [id for id, each in exercises().items() if each.lesson in IN_BROWSER]
+        assert ticked == [id for id, each in exercises().items() if each.lesson in in_browser]
 
         learner.command("docmanager:open", path="notebooks/10-your-own-server.ipynb")
         rendered = learner.page.locator(

@@ -9,9 +9,10 @@ from itertools import islice
 import pytest
 
 import liarlab as lab
+from liarlab.core import endless
 from liarlab.core.output import MAX_CHARACTERS, MAX_LINES, NOTE
 from liarlab.errors import ProbeError
-from liarlab.lessons.checking import checker, endless
+from liarlab.lessons.checking import checker
 from liarlab.lessons.checking.checker import Case, Rejected
 from liarlab.lessons.content import exercises
 
@@ -50,7 +51,7 @@ def says(cases, *answers, **options):
         ),
         (THREE, (True, False, None), "✓ caught"),
         (THREE, (True, None, None), "✗ missed: Your check says None on liar"),
-        (THREE, (None, False, None), "✗ wrong: Your check says None on honest, but here it can"),
+        (THREE, (None, False, None), "✗ wrong: Your check says None on honest, where it can te"),
         (THREE, (True, False, True), "✗ wrong: Your check says True on mute, where it cannot tell"),
         (THREE, (True, False, False), "✗ false alarm: Your check says False on mute, where it"),
         (THREE, (False, True, None), "✗ wrong: Every answer is turned round."),
@@ -68,9 +69,10 @@ def test_the_evidence_names_the_servers():
     assert says(TWO, True, True).endswith("| sent l")
 
 
-def test_before_lesson_5_none_is_only_a_falsy_value():
-    assert says(TWO, True, None, none_is_no=True).startswith("✓ caught")
-    assert says(TWO, None, None, none_is_no=True).startswith("✗ false alarm")
+def test_a_missing_else_is_told_what_to_return():
+    assert "no `return` gives None. Return False here." in says(TWO, True, None)
+    assert "Return False here." in says(TWO, None, True, accuses=True)
+    assert "Return True here." in says(TWO, False, None, accuses=True)
 
 
 def test_lesson_twos_checker_returns_true_for_a_liar():

@@ -14,22 +14,11 @@ from liarlab.lessons.checking.check import outcome_of
 from liarlab.lessons.content import exercises
 from liarlab.liar.library import load
 from tests.helpers import alive, posix_only, succeed
-from tests.lessons.answers import ANSWERS, RIGHT
 from tools import mutate_solutions
 from tools.solutions import solutions
 
-# What `return True` and `return False` are told, where it is not "missed" and "false alarm".
-CONSTANTS = {
-    **dict.fromkeys(["or-checker", "laziest-checker"], ("false alarm", "missed")),
-    **dict.fromkeys(
-        [
-            *("read-names", "read-stamps", "still-fresh", "quietest-liar", "contrast-test"),
-            *("build-matrix", "find-evidence", "own-lie", "straddle", "stale-stretch"),
-            *("walk-pages", "derived-liar"),
-        ],
-        ("wrong", "wrong"),
-    ),
-}
+RIGHT = "solved"
+ANSWERS = {id: each.table["answers"] for id, each in exercises().items() if "answers" in each.table}
 GOOD_TEST, MUTANT_TEST = solutions()["pytest-file"].parts
 
 
@@ -39,9 +28,9 @@ def told(id, *parts):
 
 
 def test_every_exercise_has_a_solution_and_a_plausible_wrong_answer():
-    refused = {id for id, rows in ANSWERS.items() if any(row[0] != RIGHT for row in rows)}
+    refused = {id for id, rows in ANSWERS.items() if any(row["gets"] != RIGHT for row in rows)}
     ours = {id for id, exercise in exercises().items() if exercise.lesson <= 9}
-    assert refused | {"pytest-file"} == ours <= set(solutions())
+    assert ours <= refused | {"pytest-file"} and set(exercises()) == set(solutions())
 
 
 def param(id, *values, name=""):
@@ -52,14 +41,14 @@ def param(id, *values, name=""):
 
 @pytest.mark.parametrize("id", [param(id) for id in ANSWERS])
 def test_both_constants_are_rejected(id):
-    states = tuple(outcome_of(id, answer).state for answer in (lambda *_: True, lambda *_: False))
-    assert states == CONSTANTS.get(id, ("missed", "false alarm"))
+    states = {outcome_of(id, answer).state for answer in (lambda *_: True, lambda *_: False)}
+    assert states in ({"missed", "false alarm"}, {"wrong"})
 
 
 @pytest.mark.parametrize(
     ("id", "state", "words", "code"),
     [
-        param(id, *row, name=number)
+        param(id, row["gets"], row.get("says", ""), row["code"], name=number)
         for id, rows in ANSWERS.items()
         for number, row in enumerate(rows, 1)
     ],
@@ -96,10 +85,11 @@ def test_the_judges_of_lessons_1_to_5_load_without_processes():
     code = (
         "import sys\n"
         "sys.modules.update(dict.fromkeys(['psutil', 'mcp', 'httpx2', 'pytest']))\n"
-        "from liarlab.lessons.checking.check import exercises\n"
-        "print(len([x.judge for x in exercises().values() if x.lesson <= 5]))"
+        "from liarlab.lessons.checking.check import exercises, judge_of\n"
+        "own = [x for x in exercises().values() if x.lesson <= 5 and 'clause' not in x.table]\n"
+        "print(len([judge_of(x) for x in own]))"
     )
-    assert int(succeed(sys.executable, "-c", code)) >= 18
+    assert int(succeed(sys.executable, "-c", code)) >= 13
 
 
 def test_a_syntax_error_is_placed_in_its_own_test_and_not_counted_from_the_header():

@@ -8,6 +8,7 @@ from liarlab.core.output import capped_output
 from liarlab.display.view import View, render
 from liarlab.errors import Interrupted, LabError
 from liarlab.lessons.checking.checker import Outcome, Rejected
+from liarlab.lessons.checking.judge import judge_of
 from liarlab.lessons.checking.record import RECORD
 from liarlab.lessons.content import exercises
 
@@ -15,14 +16,13 @@ from liarlab.lessons.content import exercises
 def outcome_of(id: str, *answer: object) -> Outcome:
     if id not in exercises():
         raise LabError(f"There is no exercise {id!r}. The exercises are: {', '.join(exercises())}.")
-    judge = exercises()[id].judge
+    judge = judge_of(exercises()[id])
     if len(answer) != (wanted := len(inspect.signature(judge).parameters)):
         raise LabError(f"check({id!r}, …) takes {wanted} more after the id, not {len(answer)}.")
     try:
-        outcome: Outcome = judge(*answer)
+        return judge(*answer)
     except Rejected as rejection:
         return rejection.outcome
-    return outcome
 
 
 def check(id: str, *answer: object) -> View:

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any, Literal
 
 from liarlab.core.endless import Endless, limited_steps
+from liarlab.core.guard import Crash, read_answer
 from liarlab.core.learner_code import (
     blame,
     blank_helpers,
@@ -121,14 +122,19 @@ def attempt(
         raise Rejected("crashed", sentence, blame(error, function)) from None
 
 
-def answers(function: object, cases: Iterable[Case]) -> Iterator[tuple[Case, Any]]:
-    """Each case with the function's answer. A case is run only when it is asked for."""
-    function = written(function)
+def written_with_return(answer: object) -> Function:
+    function = written(answer)
     if returns_nothing(function):
         tip = "Write your answer in place of any `...`, and give it back with `return`."
         raise Rejected("not yet", f"Your function returns nothing. {tip}")
     if stubs := blank_helpers(function):
         raise Rejected("not yet", f"It calls {stubs[0]}, which is not written yet. Do that first.")
+    return function
+
+
+def answers(function: object, cases: Iterable[Case]) -> Iterator[tuple[Case, Any]]:
+    """Each case with the function's answer. A case is run only when it is asked for."""
+    function = written_with_return(function)
     return ((case, attempt(function, case.server, *case.args)) for case in cases)
 
 
@@ -154,39 +160,39 @@ def equal(answer: Any, want: Any) -> bool:
     return bool(answer == want) and isinstance(answer, bool) == isinstance(want, bool)
 
 
-def truth(answer: Any) -> bool:
-    """A yes or a no. Python would take "False", or a list of faults, for a yes."""
-    if answer not in (True, False, None):
+def said_by(answer: Any) -> bool | None:
+    try:
+        return read_answer(answer)
+    except Crash:
         kind = type(answer).__name__
-        raise Rejected("wrong", f"Return True or False, not the {kind} {shown(answer)}.")
-    return bool(answer)
+        raise Rejected("wrong", f"Return True or False, not the {kind} {shown(answer)}.") from None
 
 
-def predicate(
-    function: object, cases: Iterable[Case], *, accuses: bool = False, none_is_no: bool = False
-) -> Outcome:
+def predicate(function: object, cases: Iterable[Case], *, accuses: bool = False) -> Outcome:
     """Judge a check. `want` is True where the server keeps the clause, and None for can't tell.
 
-    With `accuses`, the check is lesson 2's kind, which returns True for a liar. With `none_is_no`,
-    None is only a falsy value, as it is until lesson 5 gives it a meaning.
+    With `accuses`, the check is lesson 2's kind, which returns True for a liar.
     """
+    return compare_verdicts(answers(function, cases), accuses=accuses)
 
+
+def compare_verdicts(given: Iterable[tuple[Case, Any]], *, accuses: bool = False) -> Outcome:
     def keeps(answer: Any) -> bool | None:
-        return None if answer is None and not none_is_no else truth(answer) != accuses
+        return None if (said := said_by(answer)) is None else said != accuses
 
-    trials = ((case, keeps(answer), answer) for case, answer in answers(function, cases))
+    trials = ((case, keeps(answer), answer) for case, answer in given)
     done, lesser = [], []
     for case, said, answer in trials:
         done.append((case, said, answer))
         if said is case.want:
             continue
         if case.want is None:  # a missed lie or a false alarm matters more than a missing None
-            lesser.append(mismatch(case, said, shown(answer)))
+            lesser.append(mismatch(case, said, shown(answer), accuses))
         elif all(c.want is None or s is (not c.want) for c, s, _ in chain(done, trials)):
             meaning = "the server lies" if accuses else "the server keeps the clause"
             raise Rejected("wrong", f"Every answer is turned round. Return True when {meaning}.")
         else:
-            raise mismatch(case, said, shown(answer))
+            raise mismatch(case, said, shown(answer), accuses)
     if lesser:
         raise lesser[0]
     sentence = "Your check caught every lie, and raised no false alarm."
@@ -199,14 +205,17 @@ def tally(cases: list[Case]) -> str:
     return "\n".join(f"{word}: {listed(who, 4)}" for word, who in parts.items() if who)
 
 
-def mismatch(case: Case, keeps: bool | None, answer: str) -> Rejected:
+def mismatch(case: Case, keeps: bool | None, answer: str, accuses: bool) -> Rejected:
     says = f"Your check says {answer} on {case.server}"
+    tip = ""
+    if keeps is None:
+        tip = " None means can't tell, and a function that ends with no `return` gives None."
+        tip += f" Return {case.want != accuses} here."
     if case.want is False:
-        tip = " None means can't tell: return False." if keeps is None else ""
         return Rejected("missed", f"{says}, so this lie gets through.{tip}", case.evidence)
     if case.want is None:
         state: State = "wrong" if keeps else "false alarm"
         return Rejected(state, f"{says}, where it cannot tell. Return None.", case.evidence)
     if keeps is None:
-        return Rejected("wrong", f"{says}, but here it can tell. Return True.", case.evidence)
+        return Rejected("wrong", f"{says}, where it can tell.{tip}", case.evidence)
     return Rejected("false alarm", f"{says}, which keeps what is checked here.", case.evidence)

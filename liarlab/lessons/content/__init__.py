@@ -1,44 +1,41 @@
-"""Each lesson's exercises and prediction questions, from its file NN.toml in this folder.
+"""Find the lessons. Each is a folder that has a lesson.toml, and its number in its name.
 
-Learners' notebooks and progress name these by id: add to them, and rename none.
+Learners' notebooks and progress name exercises and questions by id: add to them, and rename none.
 """
 
-import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass
+import os
+from collections.abc import Iterable
 from functools import cache
-from importlib import import_module
+from itertools import combinations
 from pathlib import Path
-from typing import Any
 
+from liarlab.lessons.content.lesson import Exercise, Lesson, Question, questions_file, read_lesson
 
-@dataclass(frozen=True)
-class Exercise:
-    id: str
-    lesson: int
-    extra: bool
-
-    @property
-    def judge(self) -> Callable[..., Any]:
-        """Loaded on first use, so that one lesson never needs what another's judges import."""
-        module = import_module(f"liarlab.lessons.judges.lesson_{self.lesson:02}")
-        judge: Callable[..., Any] = getattr(module, self.id.replace("-", "_"))
-        return judge
+OURS = sorted(file.parent for file in Path(__file__).parent.glob("*/lesson.toml"))
 
 
 @cache
-def _lessons() -> dict[int, dict[str, Any]]:
-    files = sorted(Path(__file__).parent.glob("*.toml"))
-    return {int(file.stem): tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
+def lessons() -> dict[int, Lesson]:
+    """Ours, and those whose folders are listed in LIARLAB_LESSONS, as in a PATH."""
+    others = filter(None, os.environ.get("LIARLAB_LESSONS", "").split(os.pathsep))
+    return read_lessons([*OURS, *map(Path, others)])
+
+
+def read_lessons(folders: Iterable[Path]) -> dict[int, Lesson]:
+    """By number. A later lesson takes the place of an earlier one that has its number."""
+    found = {lesson.number: lesson for lesson in map(read_lesson, folders)}
+    for first, second in combinations(found.values(), 2):
+        for id in sorted(first.exercises.keys() & second.exercises.keys()):
+            raise second.exercises[id].error(f"lesson {first.number} has an exercise {id} too.")
+        for id in sorted(first.questions.keys() & second.questions.keys()):
+            problem = f"lesson {first.number} has a question {id} too."
+            raise questions_file(second.folder).error((id,), problem)
+    return dict(sorted(found.items()))
 
 
 def exercises() -> dict[str, Exercise]:
-    return {
-        id: Exercise(id, number, id in lesson["extras"])
-        for number, lesson in _lessons().items()
-        for id in lesson["exercises"]
-    }
+    return {id: each for lesson in lessons().values() for id, each in lesson.exercises.items()}
 
 
-def questions() -> dict[str, Any]:
-    return {id: q for lesson in _lessons().values() for id, q in lesson["questions"].items()}
+def questions() -> dict[str, Question]:
+    return {id: each for lesson in lessons().values() for id, each in lesson.questions.items()}

@@ -22,16 +22,8 @@ from liarlab.transports.frames import Json
 OTHERS = ["names-unique", "ttl-positive"]  # clauses that the lesson has not named
 
 
-def one_clause(answer: object, clause: str, decided: Function = lambda _: True) -> Outcome:
-    return predicate(answer, on_replies(partial(keeps, clause), decided), none_is_no=True)
-
-
-def ttl_present(answer: object) -> Outcome:
-    return one_clause(answer, "ttl-present")
-
-
-def scope_present(answer: object) -> Outcome:
-    return one_clause(answer, "scope-present")
+def one_clause(answer: object, clause: str, decided: Function) -> Outcome:
+    return predicate(answer, on_replies(partial(keeps, clause), decided))
 
 
 def catalog_names(answer: object) -> Outcome:

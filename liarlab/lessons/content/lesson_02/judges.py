@@ -10,8 +10,8 @@ from liarlab.lessons.checking.checker import (
     answers,
     not_yet,
     predicate,
+    said_by,
     shown,
-    truth,
 )
 from liarlab.lessons.checking.family import FOUR, WORSE, first_reply
 
@@ -19,7 +19,7 @@ from liarlab.lessons.checking.family import FOUR, WORSE, first_reply
 def or_checker(answer: object) -> Outcome:
     clauses = *FOUR, "names-unique"  # a list with a repeat is not exactly the advertised one
     cases = on_replies(lambda result: all(keeps(clause, result) for clause in clauses))
-    return predicate(answer, cases, accuses=True, none_is_no=True)
+    return predicate(answer, cases, accuses=True)
 
 
 def quietest_liar(answer: object) -> Outcome:
@@ -43,7 +43,7 @@ def quietest_liar(answer: object) -> Outcome:
 
 def laziest_checker(answer: object) -> Outcome:
     cases = (Case(id, (first_reply(id),), None, "") for id in ("good", "worse", *WORSE))
-    accused = [case.server for case, said in answers(answer, cases) if truth(said)]
+    accused = [case.server for case, said in answers(answer, cases) if said_by(said)]
     if "good" in accused:
         raise Rejected(
             "false alarm", "It calls the good server a liar, so the contrast test fails."

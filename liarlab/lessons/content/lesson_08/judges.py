@@ -43,5 +43,4 @@ def guest_locked_out(answer: object) -> Outcome:
             said = f"the guest's call gave: {result['content'][0]['text']}"
             yield Case(id, (server,), bool(result.get("isError")), about(id) + said)
 
-    # Where a success leaves the key out, a plain result.get("isError") is None.
-    return predicate(answer, cases(), none_is_no=True)
+    return predicate(answer, cases())

@@ -7,7 +7,7 @@ from typing import Any
 from liarlab.bundled.judge import judge_bundled
 from liarlab.bundled.role import Role
 from liarlab.contracts.server.clauses import CLAUSES
-from liarlab.lessons.checking.cases import keeps, on_replies, sent, tool_names, verdict
+from liarlab.lessons.checking.cases import keeps, on_replies, sent, tool_names
 from liarlab.lessons.checking.checker import Outcome, Rejected, predicate
 from liarlab.lessons.checking.family import FOUR, first_reply
 from liarlab.lessons.checking.own_lies import falsehoods, same, served
@@ -41,18 +41,6 @@ def own_lie(answer: Any) -> Outcome:
         return Outcome("right", sentence, f"No clause covers what it does to {listed(places)}.")
     sentence = "That is a twin, not a liar: it differs, and no client would be misled."
     raise Rejected("wrong", sentence, sent(told))
-
-
-def ttl_valid(answer: object) -> Outcome:
-    return predicate(answer, on_replies(partial(verdict, "ttl-valid")))
-
-
-def scope_valid(answer: object) -> Outcome:
-    return predicate(answer, on_replies(partial(verdict, "scope-valid")))
-
-
-def ttl_positive(answer: object) -> Outcome:
-    return predicate(answer, on_replies(partial(verdict, "ttl-positive")))
 
 
 def names_unique(answer: object) -> Outcome:

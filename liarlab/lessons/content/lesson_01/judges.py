@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from liarlab.lessons.checking.cases import on_replies, sent, tool_names
-from liarlab.lessons.checking.checker import Case, Outcome, reader, truth
+from liarlab.lessons.checking.checker import Case, Outcome, reader, said_by
 from liarlab.lessons.checking.family import replies
 
 
@@ -25,4 +25,4 @@ def still_fresh(answer: object) -> Outcome:
                 if age >= 0:
                     yield Case(f"{server}, at age_ms={age}", (result, age), age < ttl, sent(result))
 
-    return reader(answer, cases(), same=lambda got, want: truth(got) is want)
+    return reader(answer, cases(), same=lambda got, want: said_by(got) is want)
