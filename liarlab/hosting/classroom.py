@@ -11,10 +11,9 @@ from pathlib import Path
 
 from liarlab.lessons.checking.record import FOLDER, solved_in, tries_in
 from liarlab.lessons.content import exercises
+from liarlab.lessons.notebook_folder import LESSON_FILES, PLACES
 from liarlab.text import printable
 
-# Where the notebooks are, from a home folder inwards. Never solutions/, whose ticks are ours.
-PLACES = ("my-lab/notebooks", "my-lab", "notebooks", ".")
 # What a spreadsheet runs as a formula, or turns into a number, a date or a truth, quoted or not.
 NOT_TEXT = re.compile(r"(?i)[=+\-@].*|[\d.][\d .,:/%e+\-]*|true|false")
 
@@ -47,7 +46,7 @@ def read_learner(name: str, folder: Path) -> Learner:
         for id in exercises()
         if id not in solved and (tries := [t for each in records for t in tries_in(each, id)])
     }
-    has_course = bool(records) or any(any(p.glob("[0-9][0-9]-*.ipynb")) for p in places)
+    has_course = bool(records) or any(any(p.glob(LESSON_FILES)) for p in places)
     return Learner(on_one_line(name), has_course, solved, stuck)
 
 

@@ -3,18 +3,20 @@
 import itertools
 import json
 import os
+import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from liarlab.errors import LabError
+from liarlab.lessons.notebook_folder import LESSON_FILES
 from liarlab.paths import COURSE
 
 FOLDERS = ("notebooks", "solutions", "servers", "docs")
 
 
 def lessons() -> list[Path]:
-    return sorted((COURSE / "notebooks").glob("[0-9][0-9]-*.ipynb"))
+    return sorted((COURSE / "notebooks").glob(LESSON_FILES))
 
 
 def course_files() -> Iterator[Path]:
@@ -41,7 +43,7 @@ def create(source: Path, target: Path) -> bool:
     if os.path.lexists(target):
         return False
     content = without_outputs(source)
-    unfinished = target.with_name(f".{target.name}.unfinished")
+    unfinished = target.with_name(f".{uuid.uuid4().hex}.unfinished")  # no other copier's name
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         unfinished.write_bytes(content)
@@ -49,6 +51,8 @@ def create(source: Path, target: Path) -> bool:
     except OSError as error:
         with suppress(OSError):
             unfinished.unlink()
+        if os.path.lexists(target):  # another copier was first, and Windows refuses the rename
+            return False
         raise LabError(
             f"Could not write {target}: {error.strerror}. Choose another folder."
         ) from None
@@ -74,7 +78,7 @@ def fresh_lesson(number: int, folder: Path | None) -> Path:
     source = lessons()[number - 1]
     roots = [folder.expanduser()] if folder else [Path("my-lab"), Path()]
     places = [place for root in roots for place in (root / "notebooks", root)]
-    home = next((place for place in places if any(place.glob("[0-9][0-9]-*.ipynb"))), None)
+    home = next((place for place in places if any(place.glob(LESSON_FILES))), None)
     if home is None:
         raise LabError(f"No lessons in {roots[0]}. Name your copy: liarlab fresh {number} DIR")
     if is_original(home):

@@ -1,11 +1,13 @@
 """A lesson's first cell: check that this kernel has the packages that the course needs."""
 
+import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import metadata
 
 from liarlab.errors import LabError
+from liarlab.lessons.notebook_folder import notebook_folder
 from liarlab.lessons.out_of_order import explain_name_errors
 
 PYTHON = f'"{sys.executable}"' if " " in sys.executable else sys.executable
@@ -43,8 +45,8 @@ def packages() -> Iterator[Check]:
             yield Check(f"{need.name} is not installed.", fix)
             continue
         if not need.specifier.contains(version, prereleases=True):
-            why = " mcp 1.x has another API, and no stamps." if need.name == "mcp" else ""
-            why = why if version.startswith("1.") else ""
+            is_old_sdk = need.name == "mcp" and version.startswith("1.")
+            why = " mcp 1.x has another API, and no stamps." if is_old_sdk else ""
             yield Check(f"{need.name} {version} is installed; the course needs {need}.{why}", fix)
 
 
@@ -72,4 +74,5 @@ def ready() -> None:
             "close JupyterLab and open it with `liarlab start`."
         )
     prepare_kernel()
+    os.chdir(notebook_folder())  # so that a path in a cell means the same in every editor
     print("Ready.", IN_BROWSER if in_browser else "The servers are real processes on this machine.")

@@ -1,6 +1,7 @@
 """The learner's record outlasts a restart, and never stops a lesson."""
 
 import errno
+import os
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import liarlab as lab
 from liarlab.lessons.checking import check, progress
 from liarlab.lessons.checking.record import Record, tries_in
 from tests.helpers import succeed
+from tests.kernel import kernel
 
 # Records hold these ids, so each must stay for good. Add to the list; never rename.
 STORED_IDS = """
@@ -66,7 +68,7 @@ def test_a_read_only_record_stops_nothing(folder, monkeypatch):
     def refuse(*_, **__):  # chmod would not stop root
         raise OSError(errno.EROFS, "Read-only file system")
 
-    monkeypatch.setattr(Path, "touch", refuse)
+    monkeypatch.setattr(Path, "mkdir", refuse)
     assert solve().startswith("✓")
     assert "(Read-only file system)" in lab.progress(2).text
 
@@ -84,3 +86,58 @@ def test_a_try_that_cannot_be_saved_stops_nothing(folder):
     record = Record(folder)
     record.add_try("or-checker", "missed")
     assert record.trouble.startswith("Could not save")
+
+
+def test_the_latest_prediction_outlasts_a_restart_and_earns_no_tick(folder):
+    record = Record(folder)
+    assert record.answer("or-checker") is None
+    record.add_answer("or-checker", "It fails")
+    record.add_answer("or-checker", "`OK` → still green")
+    assert Record(folder).answer("or-checker") == "`OK` → still green"
+    assert Record(folder).solved() == set()
+
+
+def lesson_in(home):
+    notebook = home / "my-lab" / "notebooks" / "02-lesson.ipynb"
+    notebook.parent.mkdir(parents=True)
+    notebook.touch()
+    return notebook
+
+
+def store_tick(folder, id):
+    (folder / ".liarlab-progress").mkdir(parents=True)
+    (folder / ".liarlab-progress" / id).touch()
+
+
+@pytest.mark.parametrize(
+    ("started_in", "told_by"),
+    [(".", ""), ("my-lab", ""), ("elsewhere", "__vsc_ipynb_file__"), ("elsewhere", "__session__")],
+)
+def test_a_lesson_and_its_ticks_stay_beside_the_notebook(
+    started_in, told_by, tmp_path, monkeypatch
+):
+    notebook = lesson_in(tmp_path)
+    store_tick(tmp_path / started_in, "read-names")
+    monkeypatch.delenv("LIARLAB_PROGRESS")
+    code = f"""
+import os, liarlab
+globals()[{told_by!r}] = {str(notebook)!r}
+liarlab.ready()
+print(os.listdir())
+os.chdir({str(tmp_path)!r})
+from liarlab.lessons.checking.record import RECORD
+RECORD.add("or-checker")
+print(sorted(RECORD.solved()))"""
+    said = succeed(sys.executable, "-c", code, cwd=tmp_path / started_in).splitlines()
+    assert said[1:] == ["['02-lesson.ipynb']", "['or-checker', 'read-names']"]
+    assert Record(notebook.with_name(".liarlab-progress")).solved() == {"or-checker"}
+
+
+@pytest.mark.slow
+def test_a_real_kernel_finds_the_ticks_that_another_editor_left(tmp_path, monkeypatch):
+    notebook = lesson_in(tmp_path / "home")
+    store_tick(tmp_path / "home", "or-checker")
+    store_tick(tmp_path / "home" / "my-lab", "quietest-liar")
+    monkeypatch.delenv("LIARLAB_PROGRESS")
+    with kernel(tmp_path, env={**os.environ, "JPY_SESSION_NAME": str(notebook)}) as lesson:
+        assert "Solved: 2 of 3" in lesson.run("import liarlab; print(liarlab.progress(2))")

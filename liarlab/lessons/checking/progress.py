@@ -19,8 +19,8 @@ def ticks(solved: Container[str], lesson: int | None = None, trouble: str = "") 
         raise LabError(f"There is no lesson {lesson!r}. Give its number, as in progress(3).")
     lessons: dict[int, list[str]] = {}
     for each in shown:
-        mark = f"{'✓' if each.id in solved else '○'} {each.id}{' (extra)' * each.extra}"
-        lessons.setdefault(each.lesson, []).append(mark)
+        mark = f"{'✓' if each.id in solved else '○'} {each.id}"
+        lessons.setdefault(each.lesson, []).append(f"{mark} (extra)" if each.extra else mark)
     done = sum(each.id in solved for each in shown)
     headline = f"Solved: {done} of {len(shown)}. {trouble}".strip()
     text = [headline, *(f"Lesson {n}: {'  '.join(marks)}" for n, marks in lessons.items())]

@@ -2,79 +2,99 @@
 
 An empty file named for an exercise says that it is solved, so there is nothing to parse and
 nothing to damage. `ID.tries` has a line for each check that failed: the outcome's name.
+`ID.answers` has a line for each answer to a prediction: the choice's text.
 """
 
 import os
 import re
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from liarlab.lessons.notebook_folder import KERNEL_STARTED_IN, enclosing_folders, notebook_folder
+
 FOLDER = ".liarlab-progress"
-TRIES = ".tries"
-# Empty means "keep nothing", for runs whose output must not depend on earlier runs.
-_NAME = os.environ.get("LIARLAB_PROGRESS", FOLDER)
-BROWSER_STORAGE = Path("/drive")  # JupyterLite mounts it if the browser allows a service worker
-NO_BROWSER_STORAGE = (
-    "This browser does not let the kernel save files, so a reload will forget these ticks, though "
-    "not your answers. The usual cause is an address that does not start with https://."
-)
+TRIES, ANSWERS = ".tries", ".answers"
 
 
 class Record:
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
-        self._this_kernel: set[str] = set()
+    def __init__(self, folder: Path | None, others: Sequence[Path] = ()) -> None:
+        """With no folder, nothing outlasts this kernel. The ticks in `others` count too."""
+        self.folder = folder
+        self.on_save: Callable[[Path], object] = lambda file: None
         self.trouble = ""
-        if sys.platform == "emscripten" and not BROWSER_STORAGE.is_dir():
-            self._folder, self.trouble = None, NO_BROWSER_STORAGE
+        self._others = others
+        self._solved: set[str] = set()
+        self._answers: dict[str, str] = {}
 
     def add(self, id: str) -> None:
-        self._this_kernel.add(id)
-        if self._folder:
-            with self._saving(self._folder):
-                self._folder.mkdir(exist_ok=True)
-                (self._folder / id).touch()
+        self._solved.add(id)
+        self._append(id, "")
 
     def add_try(self, id: str, outcome: str) -> None:
-        if self._folder:
-            with self._saving(self._folder):
-                self._folder.mkdir(exist_ok=True)
-                # Appending loses nothing when two kernels write at once.
-                with (self._folder / f"{id}{TRIES}").open("a", encoding="utf-8") as file:
-                    file.write(f"{outcome}\n")
+        self._append(f"{id}{TRIES}", f"{outcome}\n")
+
+    def add_answer(self, question: str, choice: str) -> None:
+        self._answers[question] = choice
+        self._append(f"{question}{ANSWERS}", f"{choice}\n")
 
     def solved(self) -> set[str]:
-        with suppress(OSError):
-            if self._folder:
-                return self._this_kernel | solved_in(self._folder)
-        return set(self._this_kernel)
+        solved = set(self._solved)
+        for folder in filter(None, [self.folder, *self._others]):
+            with suppress(OSError):
+                solved |= solved_in(folder)
+        return solved
 
-    @contextmanager
-    def _saving(self, folder: Path) -> Iterator[None]:
+    def answer(self, question: str) -> str | None:
+        """The learner's latest choice, if they have made one."""
+        with suppress(OSError, IndexError):
+            if self.folder and question not in self._answers:
+                return lines_of(self.folder / f"{question}{ANSWERS}")[-1]
+        return self._answers.get(question)
+
+    def _append(self, name: str, text: str) -> None:
+        """Appending loses nothing when two kernels write at once."""
+        if not self.folder:
+            return
         try:
-            yield
-            self.trouble = ""
+            self.folder.mkdir(exist_ok=True)
+            with (self.folder / name).open("a", encoding="utf-8") as file:
+                file.write(text)
         except OSError as error:
             self.trouble = (
-                f"Could not save your progress in {folder.name} ({error.strerror}), "
+                f"Could not save your progress in {self.folder.name} ({error.strerror}), "
                 "so a restart will forget it. Your notebook is not affected."
             )
+        else:
+            self.trouble = ""
+            self.on_save(self.folder / name)
 
 
 def solved_in(folder: Path) -> set[str]:
-    return {file.name for file in folder.iterdir() if file.suffix != TRIES}
+    return {file.name for file in folder.iterdir() if not file.suffix}
 
 
 def tries_in(folder: Path, id: str) -> list[str]:
     """The outcomes of an exercise's failed checks, oldest first. A damaged line is left out."""
-    file = folder / f"{id}{TRIES}"
-    # An instructor reads this as root, and a learner could point a link at any file.
-    if file.is_symlink() or not file.is_file():
-        return []
-    lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    lines = lines_of(folder / f"{id}{TRIES}")
     return [line for line in lines if re.fullmatch(r"[a-z][a-z ]{0,19}", line)]
 
 
-RECORD = Record(Path(_NAME).absolute() if _NAME else None)
+def lines_of(file: Path) -> list[str]:
+    # An instructor reads this as root, and a learner could point a link at any file.
+    if file.is_symlink() or not file.is_file():
+        return []
+    return file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+
+
+def this_notebooks_record() -> Record:
+    name = os.environ.get("LIARLAB_PROGRESS", FOLDER)
+    if not name:  # for runs whose output must not depend on earlier runs
+        return Record(None)
+    home = notebook_folder()
+    # A kernel that an editor started in one of these may have left ticks there.
+    others = [KERNEL_STARTED_IN, *enclosing_folders(home)]
+    return Record(home / name, [folder / name for folder in others])
+
+
+RECORD = this_notebooks_record()
