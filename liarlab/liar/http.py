@@ -43,7 +43,7 @@ def listen(port: int) -> socket.socket:
 
 def announce(listener: socket.socket) -> None:
     url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
-    print(f"The lying server is running on {url}", file=sys.stderr, flush=True)
+    print(f"The lying server is running on {url}", file=sys.__stderr__, flush=True)
 
 
 def serve(endpoint: Endpoint, listener: socket.socket, lifetime: Lifetime) -> None:

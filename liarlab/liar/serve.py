@@ -95,6 +95,10 @@ def serve_foreign(
 ) -> int:
     """The body of `liarlab lie`. The server is a command's words, or a URL."""
     journal = Writer(journal_folder) if journal_folder else None
+    if journal:
+        # A test may read stderr, and must find no hint there that a lie is on. The server's
+        # own stderr is a file descriptor that it inherits, so it is not affected.
+        sys.stderr = Path(os.devnull).open("w", errors="replace")  # noqa: SIM115
     try:
         library, ids = chosen(load(), mutants, mutant_files)
         if not ids:
@@ -116,6 +120,7 @@ def serve_foreign(
         return code
     except LabError as error:
         if journal:
+            sys.stderr = sys.__stderr__  # the run is void, so the cause may be shown
             journal.add({"event": "crash", "text": str(error)})
         raise
 

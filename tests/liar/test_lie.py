@@ -60,6 +60,15 @@ def test_everything_else_is_relayed_byte_for_byte_in_both_directions():
     assert subprocess.run(command, input=sent, capture_output=True, timeout=60).stdout == sent
 
 
+def test_with_a_journal_stderr_holds_only_what_the_server_wrote(tmp_path, monkeypatch):
+    monkeypatch.setenv("LIARLAB_LAUNCH", "0")
+    (tmp_path / "mine.py").write_text(MINE, encoding="utf-8")
+    flags = "--journal", tmp_path / "journal", "--mutant-file", tmp_path / "mine.py"
+    lies = "ttl-soon", "rotates", "changes-early"  # one prints, one is never told, one cannot apply
+    reply, done = through([*flags, "--mutant", *lies])
+    assert (reply["result"]["ttlMs"], done.stderr) == ("bientôt", "")
+
+
 def test_a_client_that_stops_reading_is_no_crash():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(lab.lie(standalone(), "no-ttl"), **pipes) as relay:
