@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from liarlab.clients.stage import GaveUp
 from liarlab.errors import ProbeError
-from liarlab.text import as_json, clip, printable, scrubber
+from liarlab.text import as_json, quoted, quoted_end, scrubber
 from liarlab.transports import frames
 from liarlab.transports.frames import dig
 from liarlab.transports.process import Process, background
@@ -39,7 +39,7 @@ class Driver:
         with suppress(ValueError, RecursionError):
             answer = json.loads(line)
         if (error := dig(answer, "error")) is not None:
-            raise GaveUp(self._scrub(str(error)))
+            raise GaveUp(quoted(str(error), self._scrub))
         texts = [dig(answer, "text")] if uri else dig(answer, "names")
         if isinstance(texts, list) and all(isinstance(text, str) for text in texts):
             return texts
@@ -63,9 +63,9 @@ class Driver:
 
     def error(self, text: str) -> ProbeError:
         self.close()  # so that all of its stderr has been read
-        if lines := self._scrub(self._process.stderr).strip()[-2000:].splitlines()[-15:]:
-            text += "\nIts stderr ends:\n" + "\n".join(f"  {line}" for line in lines)
-        return ProbeError(printable(text))
+        if end := quoted_end(self._process.stderr, self._scrub):
+            text += f"\nIts stderr ends:\n{end}"
+        return ProbeError(text)
 
     def _next_line(self, ask: str) -> bytes:
         deadline = time.monotonic() + self._timeout
@@ -88,7 +88,7 @@ class Driver:
         return self.error(f"The driver {did}. It must answer until its stdin ends.")
 
     def _quote(self, line: bytes) -> str:
-        return clip(self._scrub(line[:64_000].decode(errors="replace").strip()), 200)
+        return quoted(line.decode(errors="replace").strip(), self._scrub, 200)
 
     def _read(self) -> None:
         """Keeps at most one line too many, so that a flood takes no memory."""

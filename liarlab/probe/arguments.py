@@ -8,7 +8,7 @@ from typing import Any
 
 from liarlab.errors import LabError
 from liarlab.probe import inputs
-from liarlab.text import Scrub, printable
+from liarlab.text import Scrub, quoted_end
 from liarlab.transports.frames import Json
 from liarlab.transports.process import Process
 
@@ -85,5 +85,5 @@ def run_change(argv: list[str], timeout: float, scrub: Scrub) -> None:
     except subprocess.TimeoutExpired:
         raise LabError(f"{command} did not finish within {timeout:g} s.") from None
     if code:
-        said = printable(scrub(process.stderr).strip()[-1000:])
+        said = quoted_end(process.stderr, scrub)
         raise LabError(f"{command} failed with exit code {code}.\n{said}".strip())

@@ -25,7 +25,9 @@ def choose_target(
     if (url is None) == (command is None):
         raise LabError(f"Name one server: its command, or {inputs.forms()['url']}.")
     others = [(f"other {name}", value) for name, value in {**other_headers, **other_env}.items()]
-    scrub = scrubber([*others, *headers.items(), *secrets_of_url(url or "")])
+    # A variable that tells two callers apart is as private for the first as for the second.
+    inherited = [(name, os.environ[name]) for name in other_env if name in os.environ]
+    scrub = scrubber([*others, *inherited, *headers.items(), *secrets_of_url(url or "")])
     on_stdio, over_http = inputs.name("other_env"), inputs.name("other_headers")
     if command is not None:
         if headers or other_headers:

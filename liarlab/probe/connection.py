@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from liarlab.errors import LabError, interruptible
-from liarlab.text import as_json, clip, printable
+from liarlab.text import as_json, quoted
 from liarlab.transports.frames import Json
 from liarlab.transports.link import Link
 
@@ -34,8 +34,8 @@ class Connection:
         self.last_request, self.last_reply = exchange.request, exchange.reply
         result = exchange.reply.get("result")
         if not isinstance(result, dict):
-            error = link.scrub(as_json(exchange.reply.get("error")))
-            raise Misuse(f"The server refused {method}: {printable(clip(error, 400))}")
+            error = quoted(as_json(exchange.reply.get("error")), link.scrub)
+            raise Misuse(f"The server refused {method}: {error}")
         return result
 
     def list_tools(self, cursor: str | None = None) -> Json:

@@ -9,7 +9,7 @@ from liarlab.core.verdict import State, Verdict
 from liarlab.display.view import render
 from liarlab.report import text as report_text
 from liarlab.report.lines import Line, Lines
-from liarlab.text import Scrub, as_json, clip, printable
+from liarlab.text import Scrub, as_json, quoted
 from liarlab.transports.frames import Json
 
 
@@ -104,7 +104,7 @@ def report(
     """`inputs` spells each input that advice may name, as this user would type it."""
 
     def safe(text: str) -> str:
-        return printable(clip(scrub(text), 400).replace("\n", "\\n"))
+        return quoted(text, scrub)
 
     lines = {
         id: Line(

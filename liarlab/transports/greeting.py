@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 from liarlab.errors import ProbeError
-from liarlab.text import as_json, clip
+from liarlab.text import as_json, quoted
 from liarlab.transports import frames
 from liarlab.transports.frames import Json, dig
 from liarlab.transports.link import Link, NotMcp, Unauthorized
@@ -81,4 +81,4 @@ def _initialized(link: Link, reply: Json) -> Json:
 
 
 def _quoted(link: Link, value: object) -> str:
-    return clip(link.scrub(as_json(value)), 400)
+    return quoted(as_json(value), link.scrub)

@@ -10,7 +10,7 @@ from dataclasses import replace
 import httpx2
 
 from liarlab.errors import LabError, ProbeError
-from liarlab.text import Scrub, clip
+from liarlab.text import Scrub, quoted
 from liarlab.transports import frames
 from liarlab.transports.frames import Json, dig
 from liarlab.transports.http_headers import mirrored_headers, seconds_until
@@ -151,7 +151,7 @@ class HttpLink(Link):
         if response.is_redirect:
             raise self.error(f"{status}. Audit the address that it redirects to.")
         if response.is_server_error:
-            said = clip(self.scrub(next(response.iter_text(), "")).strip(), 300)
+            said = quoted(next(response.iter_text(), "").strip(), self.scrub, 300)
             raise self.error(f"{status}. {said}".strip(), ServerFault)
 
     def _events(self, response: httpx2.Response) -> Iterator[httpx2.ServerSentEvent]:

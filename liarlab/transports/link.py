@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from liarlab.errors import ProbeError
-from liarlab.text import Scrub, printable
+from liarlab.text import Scrub, one_line
 from liarlab.transports import frames
 from liarlab.transports.frames import Json, Notification, dig, id_key
 from liarlab.transports.reading import Reader
@@ -70,7 +70,7 @@ class Link(ABC):
         return noise
 
     def error(self, text: str, kind: type[ProbeError] = ProbeError) -> ProbeError:
-        return kind(printable(self.scrub(text)))
+        return kind(one_line(self.scrub(text)))
 
     def begin(self, method: str, params: Json | None = None) -> Json:
         """Send a request without waiting for the reply."""

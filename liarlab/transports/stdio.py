@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from liarlab.errors import ProbeError
-from liarlab.text import Scrub, printable
+from liarlab.text import Scrub, quoted, quoted_end
 from liarlab.transports import frames
 from liarlab.transports.frames import Json
 from liarlab.transports.link import Link, NotMcp
@@ -54,13 +54,14 @@ class StdioLink(Link):
         return super().take_noise()
 
     def error(self, text: str, kind: type[ProbeError] = ProbeError) -> ProbeError:
-        # Scrub before cutting: half a secret would no longer be recognised.
-        text = self.scrub(text)
+        lines = [str(super().error(text))]
         if self.noise:
-            text += f"\nIts stdout held text that is not MCP: {self.scrub(self.noise[0])[:200]}"
-        if lines := self.scrub(self.process.stderr).strip()[-2000:].splitlines()[-15:]:
-            text += "\nIts stderr ends:\n" + "\n".join(f"  {line}" for line in lines)
-        return kind(printable(text))
+            lines += [
+                f"Its stdout held text that is not MCP: {quoted(self.noise[0], self.scrub, 200)}"
+            ]
+        if end := quoted_end(self.process.stderr, self.scrub):
+            lines += ["Its stderr ends:", end]
+        return kind("\n".join(lines))
 
     def _read(self) -> None:
         try:

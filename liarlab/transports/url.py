@@ -8,6 +8,5 @@ def is_url(server: object) -> bool:
 
 
 def secrets_of_url(url: str) -> list[tuple[str, str]]:
-    """Its password and its query's values, as a scrubber takes them."""
-    parts = re.findall(r"(?:://[^/:@]*:(?=[^/]*@)|[?&][^=&]*=)([^&@#]+)", url)
-    return [("from the URL", part) for part in parts]
+    """The URL, for its password, and each value of its query, as a scrubber takes them."""
+    return [("from the URL", part) for part in (url, *re.findall(r"[?&][^=&]*=([^&#]+)", url))]

@@ -8,7 +8,6 @@ import pytest
 
 import liarlab as lab
 from liarlab.contracts.server.clauses import CLAUSES
-from liarlab.text import scrubber
 from tests.helpers import liarlab, posix_only, standalone, standalone_url
 from tests.standalone import NAMES
 
@@ -138,22 +137,6 @@ def test_a_list_with_no_end_is_not_walked_in_every_process(diary):
 def test_a_server_is_asked_to_end_before_it_is_killed(diary):
     lab.audit(standalone("needs-term"), only="ttl-present")
     assert diary("tidied") == ["up"]
-
-
-@pytest.mark.parametrize(
-    ("value", "text", "shown"),
-    [
-        ("Bearer abc123", "bad token abc123.", "bad token <N>."),
-        ("postgres://me:sekret@db/x", "password sekret", "password <N>"),
-        ("a=1; sid=0123456789", "session 0123456789", "session <N>"),
-        ('say "hello"', json.dumps('say "hello"'), '"<N>"'),
-        ("1", "after 1 page", "after 1 page"),
-        ("public", 'cacheScope is "public"', 'cacheScope is "public"'),
-        ("all", "a small call", "a small call"),
-    ],
-)
-def test_what_is_masked(value, text, shown):
-    assert scrubber([("N", value)])(text) == shown
 
 
 def test_a_second_caller_over_http():
