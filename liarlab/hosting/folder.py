@@ -1,6 +1,7 @@
 """The folder that a site goes into. It may be a clone, or hold an earlier build."""
 
 import shutil
+import stat
 from pathlib import Path
 
 from liarlab.errors import LabError
@@ -24,6 +25,14 @@ def publish(built: Path, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / MARK).touch()
         (folder / ".nojekyll").touch()  # or GitHub Pages would turn the .md files into pages
-        shutil.copytree(built, folder, dirs_exist_ok=True)
+        # Not copytree, which would make the site as read-only as the install that it came from.
+        for source in sorted(built.rglob("*")):
+            target = folder / source.relative_to(built)
+            if target.exists():
+                target.chmod(target.stat().st_mode | stat.S_IWUSR)
+            if source.is_dir():
+                target.mkdir(exist_ok=True)
+            else:
+                shutil.copyfile(source, target)
     except OSError as error:
         raise LabError(f"Could not write the site to {folder}: {error}") from None

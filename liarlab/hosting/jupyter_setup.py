@@ -10,6 +10,11 @@ SETTINGS = PACKAGE / "jupyter"
 SETTINGS_FLAG = f"--LabApp.app_settings_dir={SETTINGS}"
 # Each kernel runs it, so a NameError is explained even before a lesson's first cell has run.
 STARTUP = SETTINGS / "startup.py"
+# What draws a board, and the package that installs it.
+WIDGET_EXTENSIONS = {
+    "@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets",
+    "anywidget": "anywidget",
+}
 
 
 def prepare_environment() -> None:

@@ -6,6 +6,7 @@ import select
 import socket
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 
@@ -77,7 +78,7 @@ def test_mcp_1(old_mcp):
 def test_a_missing_widget_extension(tmp_path, monkeypatch):
     monkeypatch.setattr("jupyter_core.paths.jupyter_path", lambda *_: [str(tmp_path)])
     check = doctor.widgets()
-    assert "widget extension is missing" in check.finding
+    assert "jupyterlab-manager is missing" in check.finding
     assert check.fix.endswith("jupyterlab_widgets")
 
 
@@ -89,13 +90,29 @@ def test_a_disabled_widget_extension(tmp_path):
 
 
 @posix_only
-def test_a_kernel_from_another_environment(other_python, tmp_path):
+def test_a_kernel_from_another_environment(other_python, tmp_path, monkeypatch):
     folder = tmp_path / "kernels" / "python3"
     folder.mkdir(parents=True)
-    (folder / "kernel.json").write_text(json.dumps({"argv": [str(other_python)]}))
-    said = problem(JUPYTER_PATH=str(tmp_path))
-    assert f"from another environment: it runs {other_python}" in said
-    assert f"remove {folder}" in said
+    argv = [str(other_python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    env = {"PYTHONPATH": sysconfig.get_path("purelib")}  # so that it starts
+    (folder / "kernel.json").write_text(json.dumps({"argv": argv, "env": env}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    check = doctor.kernel()
+    assert f"from another environment: {tmp_path / 'other'}" in check.finding
+    assert f"remove {folder}" in check.fix
+
+
+def test_a_kernel_that_cannot_start(tmp_path):
+    (tmp_path / "ipykernel_launcher.py").write_text("raise ImportError('a broken install')")
+    assert "cannot start a kernel: ImportError: a broken install" in problem(
+        PYTHONPATH=str(tmp_path)
+    )
+
+
+def test_a_folder_in_which_jupyter_cannot_keep_its_kernels_files(tmp_path, monkeypatch):
+    (tmp_path / "a-file").touch()
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path / "a-file" / "runtime"))
+    assert "JUPYTER_RUNTIME_DIR" in doctor.kernel().fix
 
 
 @posix_only

@@ -1,14 +1,19 @@
 """A learner's own copy: start and fresh."""
 
+import json
+import os
 import shutil
+import subprocess
 from importlib import metadata
+from pathlib import Path
 
+import httpx2
 import nbformat
 import pytest
 
 from liarlab.errors import LabError
 from liarlab.lessons.course_copy import copy_course, fresh_lesson
-from tests.helpers import ROOT, code_cells, lessons, liarlab, posix_only
+from tests.helpers import LIARLAB, ROOT, code_cells, eventually, lessons, liarlab, posix_only
 
 LESSON_3 = "notebooks/03-one-predicate-per-clause.ipynb"
 
@@ -23,6 +28,10 @@ def started(tmp_path_factory):
 @pytest.fixture
 def copy(started, tmp_path):
     return shutil.copytree(started, tmp_path / "my-lab")
+
+
+def files(folder):
+    return {f.relative_to(folder): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
 
 
 def test_the_copy_spoils_nothing(copy):
@@ -45,9 +54,6 @@ def test_a_start_that_fails_inside_a_file_leaves_no_part_of_it(copy, tmp_path):
         import resource
 
         resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000))
-
-    def files(folder):
-        return {f.relative_to(folder): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
 
     cut = tmp_path / "cut"
     failed = liarlab("start", cut, "--no-launch", preexec_fn=small_disk)
@@ -96,3 +102,37 @@ def test_bad_usage(words, cause, tmp_path):
     done = liarlab(*words, cwd=tmp_path)
     assert done.returncode == 2
     assert cause in done.stderr
+
+
+def test_two_copiers_at_once_both_succeed(copy, tmp_path, monkeypatch):
+    rename = Path.rename
+
+    def let_another_finish_first(unfinished, target):
+        monkeypatch.undo()
+        copy_course(tmp_path / "both")
+        return rename(unfinished, target)
+
+    monkeypatch.setattr(Path, "rename", let_another_finish_first)
+    copy_course(tmp_path / "both")
+    assert files(tmp_path / "both") == files(copy)
+
+
+@pytest.mark.slow
+def test_lesson_1_opens_whatever_folders_jupyters_config_names(copy, tmp_path):
+    elsewhere = tmp_path / "elsewhere"
+    (elsewhere / "work").mkdir(parents=True)
+    saved = {"root_dir": str(elsewhere), "preferred_dir": str(elsewhere / "work")}
+    config = dict.fromkeys(["ServerApp", "ContentsManager", "FileContentsManager"], saved)
+    config["NotebookApp"] = {"notebook_dir": str(elsewhere)}
+    (tmp_path / "jupyter_server_config.json").write_text(json.dumps(config))
+    env = {"JUPYTER_CONFIG_DIR": str(tmp_path), "JUPYTER_RUNTIME_DIR": str(tmp_path)}
+    start = [*LIARLAB, "start", copy, "--", "--no-browser", "--port=0", "--ip=127.0.0.1"]
+    with subprocess.Popen(start, env=os.environ | env) as jupyter:
+        try:
+            assert eventually(lambda: any(tmp_path.glob("jpserver-*-open.html")))
+            server = json.loads(next(tmp_path.glob("jpserver-*.json")).read_bytes())
+            url = f"{server['url']}api/contents/notebooks/01-read-the-wire.ipynb"
+            reply = httpx2.get(url, params={"token": server["token"]}, trust_env=False, timeout=60)
+        finally:
+            jupyter.terminate()
+    assert (reply.status_code, server["root_dir"]) == (200, str(copy.resolve()))

@@ -1,9 +1,12 @@
 """`liarlab site` names what it lacks, and then leaves nothing behind."""
 
+import stat
+
 import pytest
 
 from liarlab.cli.commands import site
 from liarlab.cli.main import main
+from liarlab.hosting.folder import publish
 
 
 @pytest.fixture
@@ -25,3 +28,15 @@ def test_without_npm_it_says_so(refusal, monkeypatch, tmp_path):
     monkeypatch.setattr(site, "TOOLS", ())
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "npm is not on the PATH" in refusal()
+
+
+def test_a_site_from_a_read_only_install_can_be_built_again(tmp_path):
+    built, public = tmp_path / "built", tmp_path / "public"
+    for folder, text in ((built, "new"), (public, "from an earlier build")):
+        (folder / "extension").mkdir(parents=True)
+        (folder / "extension" / "main.js").write_text(text)
+        (folder / "extension" / "main.js").chmod(0o444)
+        (folder / "extension").chmod(0o555)
+    publish(built, public)
+    assert (public / "extension" / "main.js").read_text() == "new"
+    assert all(each.stat().st_mode & stat.S_IWUSR for each in public.rglob("*"))

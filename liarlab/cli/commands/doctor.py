@@ -1,9 +1,7 @@
 """Check an installation. Each problem comes with its cause and one fix."""
 
 import os
-import shutil
 import socket
-import subprocess
 import sys
 from collections.abc import Iterator
 from importlib import metadata
@@ -15,34 +13,39 @@ import click
 
 from liarlab.cli.parsing import Command
 from liarlab.errors import LabError
+from liarlab.hosting.jupyter_setup import WIDGET_EXTENSIONS
 from liarlab.lessons.ready import PYTHON, Check, packages
 
-WIDGETS = "@jupyter-widgets/jupyterlab-manager"
+REINSTALL = f"{PYTHON} -m pip install --force-reinstall"
 NO_PROXY = "add 127.0.0.1,localhost to the variable NO_PROXY"
 
 
 def kernel() -> Check:
     from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
 
+    from liarlab.hosting.trial_kernel import kernel_prefix
+
+    prefix = Path(sys.prefix).resolve()
     install = f"{PYTHON} -m ipykernel install --sys-prefix"
     try:
         spec = KernelSpecManager().get_kernel_spec("python3")
     except NoSuchKernel:
         return Check("Jupyter has no python3 kernel.", install)
-    program = spec.argv[0]
-    # Jupyter reads these names as "the Python that runs me".
-    if program not in ("python", "python3", f"python3.{sys.version_info.minor}"):
-        asked = [program, "-c", "import os, sys; sys.stdout.buffer.write(os.fsencode(sys.prefix))"]
-        prefix = (
-            shutil.which(program) and subprocess.run(asked, capture_output=True).stdout.decode()
-        )
-        if not prefix or Path(prefix).resolve() != Path(sys.prefix).resolve():
-            ours = Path(spec.resource_dir).resolve().is_relative_to(Path(sys.prefix).resolve())
-            return Check(
-                f"The python3 kernel is from another environment: it runs {program}.",
-                install if ours else f"rename or remove {spec.resource_dir}, which hides ours",
-            )
-    return Check("The python3 kernel is this environment's.")
+    is_ours = Path(spec.resource_dir).resolve().is_relative_to(prefix)
+    remove = f"rename or remove {spec.resource_dir}, which hides ours"
+    try:
+        runs_in = kernel_prefix().resolve()
+    except (LabError, OSError) as error:
+        # The program of a kernel may be gone. Any other OSError is about its connection file.
+        if isinstance(error, OSError) and error.filename != spec.argv[0]:
+            fix = "set the variable JUPYTER_RUNTIME_DIR to a folder that only you can write to"
+        else:
+            fix = f"{REINSTALL} ipykernel pyzmq" if is_ours else remove
+        return Check(f"Jupyter cannot start a kernel: {error}", fix)
+    if runs_in != prefix:
+        finding = f"The python3 kernel is from another environment: {runs_in}"
+        return Check(finding, install if is_ours else remove)
+    return Check("Jupyter starts a kernel, and it is this environment's.")
 
 
 def widgets() -> Check:
@@ -50,17 +53,19 @@ def widgets() -> Check:
     from jupyterlab_server.config import get_page_config
 
     config = get_page_config(jupyter_path("labextensions"))
-    if WIDGETS not in [extension["name"] for extension in config["federated_extensions"]]:
-        return Check(
-            "JupyterLab's widget extension is missing, so boards would have no switches.",
-            f"{PYTHON} -m pip install --force-reinstall jupyterlab_widgets",
-        )
-    if WIDGETS in config.get("disabledExtensions", ()):
-        return Check(
-            "JupyterLab's widget extension is disabled, so boards would have no switches.",
-            f"{PYTHON} -m jupyter labextension enable {WIDGETS}",
-        )
-    return Check("JupyterLab has its widget extension.")
+    installed = [extension["name"] for extension in config["federated_extensions"]]
+    for name, package in WIDGET_EXTENSIONS.items():
+        if name not in installed:
+            return Check(
+                f"JupyterLab's extension {name} is missing, so boards would have no switches.",
+                f"{REINSTALL} {package}",
+            )
+        if name in config.get("disabledExtensions", ()):
+            return Check(
+                f"JupyterLab's extension {name} is disabled, so boards would have no switches.",
+                f"{PYTHON} -m jupyter labextension enable {name}",
+            )
+    return Check("JupyterLab has its widget extensions.")
 
 
 def servers() -> Check:

@@ -1,6 +1,7 @@
 """`liarlab start`: copy the course, and open it in JupyterLab."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,14 @@ import click
 from liarlab.cli.parsing import CommandWithRest
 from liarlab.hosting.jupyter_setup import SETTINGS_FLAG, prepare_environment
 from liarlab.lessons.course_copy import copy_course, lessons
+
+# Each overrules a folder that the learner's Jupyter config may name, where lesson 1 is not.
+FOLDER_FLAGS = [
+    "--ServerApp.root_dir=.",
+    "--FileContentsManager.root_dir=.",
+    "--FileContentsManager.preferred_dir=",
+    "--MappingKernelManager.root_dir=.",
+]
 
 
 @click.command(cls=CommandWithRest)
@@ -26,19 +35,18 @@ def command(folder: Path, no_launch: bool, rest: list[str]) -> int:
 
 
 def open_jupyterlab(folder: Path, extra: list[str]) -> int:
-    argv = [
-        # Without -P, a learner's email.py or random.py would stand in for Python's own.
-        *(sys.executable, "-P", "-m", "jupyterlab"),
-        f"--LabApp.default_url=/lab/tree/notebooks/{lessons()[0].name}",
-        SETTINGS_FLAG,
-    ]
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in extra:
-        argv.append("--allow-root")
-    has_display = sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
-    if not has_display and "--no-browser" not in extra:
-        argv.append("--no-browser")  # or a text browser would take over the terminal
-    prepare_environment()
     os.chdir(folder)
+    flags = [f"--LabApp.default_url=/lab/tree/notebooks/{lessons()[0].name}", SETTINGS_FLAG]
+    if not any(re.match(r"--\S*(root|notebook|preferred)[-_]dir", word) for word in extra):
+        flags += FOLDER_FLAGS
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        print("You are root, so JupyterLab is started with --allow-root.", flush=True)
+        flags.append("--allow-root")
+    if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+        flags.append("--no-browser")  # or a text browser would take over the terminal
+    # Without -P, a learner's email.py or random.py would stand in for Python's own.
+    argv = [sys.executable, "-P", "-m", "jupyterlab", *(f for f in flags if f not in extra), *extra]
+    prepare_environment()
     if os.name != "nt":  # on Windows, exec hands the console back while JupyterLab runs on
-        os.execv(sys.executable, [*argv, *extra])
-    return subprocess.call([*argv, *extra])
+        os.execv(sys.executable, argv)
+    return subprocess.call(argv)
