@@ -26,6 +26,7 @@ from .liar.mutant import mutant as mutant
 from .liar.mutant import need as need
 from .liar.mutant import twin as twin
 from .liar.serve import serve_lies as serve_lies
+from .own.contract import Contract as Contract
 from .probe.audit import audit as audit
 from .probe.connect import connect as connect
 from .scoring.contract_file import save_tests as save_tests

@@ -7,11 +7,11 @@ from rich.text import Text
 
 from liarlab.core.clause import Clause
 from liarlab.core.matrix import Matrix, Row
-from liarlab.text import printable
+from liarlab.text import one_line, printable
 from liarlab.transports.listings import split_id
 
-COLOUR = {"pass": "green", "fail": "bold red", "unproven": "yellow"}
-MARK = {"pass": ".", "fail": "F", "unproven": "?"}
+COLOUR = {"pass": "green", "fail": "bold red", "unproven": "yellow", "crashed": "magenta"}
+MARK = {"pass": ".", "fail": "F", "unproven": "?", "crashed": "!"}
 
 
 def console() -> Console:
@@ -27,7 +27,7 @@ def say(line: str, style: str = "") -> None:
 
 def conclude(problems: list[str], ok: str) -> int:
     for problem in problems:
-        say(f"FAILED: {problem}", COLOUR["fail"])
+        say(f"FAILED: {one_line(problem)}", COLOUR["fail"])
     if not problems:
         say(f"OK: {ok}", COLOUR["pass"])
     return 1 if problems else 0
@@ -45,7 +45,7 @@ def grid(rows: Mapping[str, Row], clauses: Sequence[Clause]) -> None:
     say("")
 
 
-def matrix(result: Matrix) -> int:
+def matrix(result: Matrix, *, limits: bool = False) -> int:
     """One grid for each method. A failure on another method than a row's own is in `problems`."""
     rows, clauses = result.rows, result.clauses
     for method in dict.fromkeys(split_id(id)[1] for id in clauses):
@@ -53,5 +53,7 @@ def matrix(result: Matrix) -> int:
             id: row for id, row in rows.items() if row.kind == "good" or split_id(id)[1] == method
         }
         grid(shown, [clause for id, clause in clauses.items() if split_id(id)[1] == method])
-    say(". pass   F fail   ? unproven")
+    say(". pass   F fail   ? unproven   ! crashed")
+    for id, limit in result.not_proved.items() if limits else ():
+        say(one_line(f"Not proved by {id}: {limit}"))
     return conclude([problem.sentence for problem in result.problems], result.proved)

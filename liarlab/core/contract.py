@@ -15,6 +15,9 @@ class BaseContract(ABC):
     clauses: ClauseSet[Any]
     mutants: Mapping[str, Mutant[Any]]  # the twins too
     rows_at_once = 1
+    # Where some clauses need a subject that the real one is not, such as a list that has pages,
+    # it is enough that each clause passes on one honest subject.
+    all_must_pass = False
 
     @abstractmethod
     def run(self, on: Sequence[Mutant[Any]], clauses: Iterable[str]) -> Row:
@@ -34,4 +37,5 @@ class BaseContract(ABC):
         ids = [REAL, *self.mutants]
         with ThreadPoolExecutor(self.rows_at_once) as threads:
             rows = threads.map(row, ids) if self.rows_at_once > 1 else map(row, ids)
-            return Matrix(self.subject, self.clauses, dict(zip(ids, rows, strict=True)))
+            by_id = dict(zip(ids, rows, strict=True))
+        return Matrix(self.subject, self.clauses, by_id, self.all_must_pass)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from liarlab.text import as_json, clip
+from liarlab.text import Scrub, as_json, clip, one_line
 
 WIDTH = 71
 MOST_LINES = 8
@@ -12,10 +12,11 @@ LEAD = 24  # characters shown before the first one that differs
 NAMING_KEYS = ("name", "id")
 
 
-def reply_diff(before: Any, after: Any) -> list[str]:
+def reply_diff(before: Any, after: Any, scrub: Scrub = str) -> list[str]:
     """Of two JSON values. - is only in the real reply, and + only in the edited one."""
     lines = []
-    for label, old, new in comparisons(before, after, ""):
+    for texts in comparisons(before, after, ""):
+        label, old, new = (one_line(scrub(text)) for text in texts)  # masked before any cut
         fits = len(label) + max(len(old), len(new)) + len("- : ") <= WIDTH
         start = 0 if fits else max(0, len(os.path.commonprefix([old, new])) - LEAD)
         for sign, text in (("-", old), ("+", new)):

@@ -1,13 +1,13 @@
 """Every clause's verdict on the real subject, each twin and each mutant, and what that proves."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from liarlab.core.clause import Clause
 from liarlab.core.mutant import Mutant
 from liarlab.core.verdict import State, Verdict
-from liarlab.text import count
+from liarlab.text import count, one_line
 
 REAL = "good"  # the id of the row that has no mutant
 
@@ -56,6 +56,7 @@ class Matrix:
     subject: str  # what is on trial, such as "server"
     clauses: Mapping[str, Clause]
     rows: Mapping[str, Row]
+    all_must_pass: bool = False  # "can't tell" is a problem in an honest row
 
     def __bool__(self) -> bool:
         return not self.problems
@@ -73,9 +74,14 @@ class Matrix:
     def _of_row(self, id: str) -> Iterator[Problem]:
         row = self.rows[id]
         name = f"the real {self.subject}" if row.kind == "good" else id
-        for clause in row.having("crashed"):
+        crashes = {row.verdicts[clause].evidence: clause for clause in row.having("crashed")}
+        # A mutant that crashes does so in every check, and is reported once.
+        for clause in crashes.values() if row.on else row.having("crashed"):
             sentence = f"{clause} crashed on {name}: {row.verdicts[clause].evidence}"
             yield Problem("crashed", id, clause, sentence)
+        for clause in row.having("unproven") if self.all_must_pass and not row.breaks else ():
+            sentence = f"{clause} does not pass on {name}. {row.verdicts[clause].evidence}"
+            yield Problem("accused" if row.on else "broken", id, clause, sentence)
         if id in row.untold:
             yield Problem("no change", id, row.breaks, f"{id} {row.untold[id]}.")
         elif row.breaks and row.breaks not in row.broken + row.having("crashed"):
@@ -102,10 +108,14 @@ class Matrix:
         """What it shows, if it has no problem."""
         mutants = sum(row.kind == "mutant" for row in self.rows.values())
         honest = count(len(self.rows) - mutants, f"honest {self.subject}")
-        return (
-            f"{count(mutants, 'mutant')} each fail their own clause alone, "
-            f"all {len(self.clauses)} clauses have one, and {honest} fail none."
-        )
+        sizes = f"{count(len(self.clauses), 'clause')}, {count(mutants, 'mutant')}"
+        return f"Each clause has a mutant that breaks it alone ({sizes}). None fails on {honest}."
+
+    @property
+    def not_proved(self) -> dict[str, str]:
+        """What each clause's pass on the real subject leaves open."""
+        real = self.rows[REAL].verdicts
+        return {id: verdict.not_proved for id, verdict in real.items() if verdict}
 
     def to_json(self) -> dict[str, Any]:
         rows = {
@@ -116,4 +126,10 @@ class Matrix:
             }
             for id, row in self.rows.items()
         }
-        return {f"{self.subject}s": rows}
+        problems = [asdict(problem) for problem in self.problems]
+        about = {"ok": not problems, "problems": problems, "not_proved": self.not_proved}
+        return {f"{self.subject}s": rows, **about}
+
+    def __repr__(self) -> str:
+        failures = [f"FAILED: {one_line(problem.sentence)}" for problem in self.problems]
+        return "\n".join(failures or [f"OK: {self.proved}"])

@@ -1,7 +1,8 @@
-"""`liarlab matrix`: every clause against every bundled server, or client."""
+"""`liarlab matrix`: every clause of a contract against every mutant and twin."""
 
 import json
 import sys
+from contextlib import redirect_stdout
 
 import click
 
@@ -9,21 +10,32 @@ from liarlab.bundled.contract import ServerContract
 from liarlab.cli import terminal
 from liarlab.cli.parsing import Command
 from liarlab.clients.contract import ClientContract
+from liarlab.core.contract import BaseContract
 from liarlab.display.spinner import working
+from liarlab.own.from_file import contract_in
+from liarlab.text import one_line
 
 
 @click.command(cls=Command)
+@click.argument("file", required=False, metavar="[FILE[:NAME]]")
 @click.option("--clients", is_flag=True, help="The client's clauses and the bundled clients.")
 @click.option("--fresh", is_flag=True, help="Reuse no process (for servers, takes minutes).")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def command(clients: bool, fresh: bool, as_json: bool) -> int:
-    """Every clause against every bundled server, or client."""
-    contract = ClientContract(fresh=fresh) if clients else ServerContract(fresh=fresh)
-    with working("Probing", len(contract.mutants) + 1) as step:
+def command(file: str | None, clients: bool, fresh: bool, as_json: bool) -> int:
+    """Run each clause of a contract against each mutant and twin.
+
+    FILE is a Python file that defines a lab.Contract. Without it, the bundled servers are judged.
+    """
+    if file and (clients or fresh):
+        raise click.UsageError("--clients and --fresh are for the bundled contracts, not a file.")
+    bundled = ClientContract if clients else ServerContract
+    contract: BaseContract = contract_in(file) if file else bundled(fresh=fresh)
+    # What a user's check prints must not end up in the JSON.
+    with working("Probing", len(contract.mutants) + 1) as step, redirect_stdout(sys.stderr):
         matrix = contract.matrix(step)
     if not as_json:
-        return terminal.matrix(matrix)
+        return terminal.matrix(matrix, limits=bool(file))
     print(json.dumps(matrix.to_json(), indent=2))
     for problem in matrix.problems:
-        print(f"FAILED: {problem.sentence}", file=sys.stderr)
+        print(f"FAILED: {one_line(problem.sentence)}", file=sys.stderr)
     return 0 if matrix else 1

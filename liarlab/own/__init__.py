@@ -1,0 +1,1 @@
+"""A contract of your own, on your own service: `lab.Contract`."""

@@ -1,0 +1,67 @@
+"""`lab.Contract`: choose a subject, and show the contract as a board or run it as tests."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from liarlab.core.front import Subject
+from liarlab.core.matrix import Matrix
+from liarlab.core.written import UserFunction, WrittenContract
+from liarlab.errors import LabError
+from liarlab.transports.http_api import AppApi, HttpApi
+
+
+class ShownMatrix(Matrix):
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        from liarlab.board import matrix_view  # a test file needs no widgets
+
+        return matrix_view(self)._repr_mimebundle_()
+
+
+class Contract(WrittenContract):
+    """Clauses, mutants and twins of your own. docs/contract.md describes it.
+
+    `url` is an HTTP API, `app` a function that makes a WSGI or ASGI app, and `server` an MCP
+    server's command or URL. `reset(client)` is called before each run of a check.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        app: Callable[[], Any] | None = None,
+        server: Any = None,
+        headers: Mapping[str, str] | None = None,
+        reset: UserFunction | None = None,
+    ) -> None:
+        if sum(given is not None for given in (url, app, server)) != 1:
+            raise LabError("Name one subject: url= or app= for HTTP, or server= for MCP.")
+        target: Subject
+        if server is not None:
+            from liarlab.own.mcp_server import McpServer  # needs processes, which a browser lacks
+
+            target = McpServer(server, headers)
+        else:
+            target = AppApi(app, headers) if app else HttpApi(str(url), headers)
+        super().__init__(target, reset)
+
+    def matrix(self, step: Callable[[str], None] = lambda _: None) -> Matrix:
+        """True only if the real subject and the twins keep every clause, and each clause has a
+        mutant that breaks it alone."""
+        return ShownMatrix(**vars(super().matrix(step)))
+
+    def board(self, on: str | Iterable[str] | None = None) -> Any:
+        """A switch for each mutant and twin. The first is on, unless `on` names others."""
+        from liarlab.board import board  # a test file needs no widgets
+
+        if not (self.clauses and self.mutants):
+            raise LabError("A board needs a clause and a mutant. Add them, and run this again.")
+        ids = list(self.mutants)[:1] if on is None else [on] if isinstance(on, str) else list(on)
+        if unknown := [id for id in ids if id not in self.mutants]:
+            raise LabError(f"There is no {unknown[0]!r}. There are: {', '.join(self.mutants)}.")
+        return board(self, list(self.mutants.values()), on=ids)
+
+    def tests(self) -> Callable[..., None]:
+        """The matrix as pytest tests. End a test file with `test_orders = orders.tests()`."""
+        from liarlab.own.as_tests import as_tests  # a browser has no pytest
+
+        return as_tests(self)

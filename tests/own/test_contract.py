@@ -1,0 +1,232 @@
+"""lab.Contract: its matrix is true only when each check has been seen to fail, alone."""
+
+import itertools
+import json
+import re
+import subprocess
+import sys
+
+import httpx2
+import pytest
+
+import liarlab as lab
+from tests.helpers import ROOT, standalone
+from tests.own.orders import HEADERS, TOKEN, Orders, asgi, served
+
+EXAMPLE = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/contract.md").read_text("utf-8"))[0]
+
+
+def source(subject="app=Orders"):
+    """The doc page's example, aimed at our API."""
+    text = EXAMPLE.replace('url="http://127.0.0.1:8000"', subject).replace("Bearer …", TOKEN)
+    return f"from tests.own.orders import *\n{text}"
+
+
+def example(subject="app=Orders", **names):
+    exec(compile(source(subject), "example", "exec"), names)
+    return names["orders"]
+
+
+def problems(contract):
+    return [(each.kind, each.row, each.clause) for each in contract.matrix().problems]
+
+
+def removes_one(api):
+    return api.delete("/orders").status_code == 200
+
+
+def refuses_removal(reply, body):
+    if reply.request.method == "DELETE":
+        reply.status_code = 403
+
+
+@pytest.mark.parametrize("make", [Orders, asgi])
+def test_the_doc_page_gives_a_true_matrix_on_an_app(make):
+    matrix = example("app=make", make=make).matrix()
+    assert matrix, matrix
+    assert matrix.not_proved == {
+        "newest-first": "any request other than GET /orders",
+        "needs-a-token": "that an expired token is refused",
+    }
+    assert "oldest-first" in matrix._repr_mimebundle_()["text/html"]
+
+
+def test_a_url_is_asked_as_often_as_the_doc_page_says():
+    with served(app := Orders()) as url:
+        assert example(f"url={url!r}").matrix()
+    assert app.asked == 2 * (2 + 2 + 1 + 1)
+
+
+def test_a_check_that_changes_data_needs_a_fresh_app_or_a_reset():
+    def removal(**subject):
+        contract = lab.Contract(**subject, headers=HEADERS)
+        contract.mutant(refuses_removal, breaks=contract.clause(removes_one))
+        return contract.matrix()
+
+    assert removal(app=Orders)
+    with served(Orders()) as url:
+        assert "two different answers" in repr(removal(url=url))
+        assert removal(url=url, reset=lambda api: api.put("/orders"))
+
+
+def test_a_mutant_may_edit_the_request_or_answer_it():
+    orders = example()
+
+    @orders.clause
+    def sorts(api):
+        return api.get("/orders?sort=asc").json()["items"][0]["date"] == "2026-01"
+
+    @orders.mutant(breaks="sorts", around=True)
+    def ignores_sort(request, send):
+        request.url = request.url.copy_remove_param("sort")
+        return send(request)
+
+    @orders.mutant(breaks=sorts, around=True)
+    def answers_itself(request, send):
+        made_up = httpx2.Response(200, json={"items": [{"date": "1999"}]})
+        return made_up if request.url.params else send(request)
+
+    assert problems(orders) == [("blunt", "oldest-first", "sorts")]
+
+
+@pytest.mark.parametrize(
+    ("breaks", "edit", "found"),
+    [
+        ("newest-first", lambda reply, body: None, ("no change", "newest-first")),
+        (None, lambda reply, body: None, ("no change", None)),
+        ("newest-first", lambda reply, body: body.update(x=1), ("missed", "newest-first")),
+        ("newest-first", lambda reply, body: body.pop("items", 0), ("crashed", "newest-first")),
+        ("newest-first", lambda reply, body: 1 / 0, ("crashed", "needs-a-token")),
+        (None, lambda reply, body: body.get("items", []).reverse(), ("accused", "newest-first")),
+    ],
+)
+def test_each_kind_of_bad_mutant_or_twin_is_named(breaks, edit, found):
+    orders = example()
+    orders.mutant(edit, breaks=breaks, id="bad") if breaks else orders.twin(edit, id="bad")
+    assert problems(orders) == [(found[0], "bad", found[1])]
+
+
+def test_a_check_that_swallows_its_mutants_crash_has_caught_nothing():
+    orders = lab.Contract(app=Orders)
+
+    @orders.clause
+    def answers(api):
+        try:
+            return bool(api.get("/orders"))
+        except Exception:
+            return False
+
+    orders.mutant(lambda reply, body: 1 / 0, breaks=answers, id="bad")
+    assert problems(orders) == [("crashed", "bad", "answers")]
+
+
+@pytest.mark.parametrize("said", [[True, False, True, True], [True, False, False, False]])
+def test_a_flaky_check_proves_nothing(said):
+    answers, orders = iter(said), lab.Contract(app=Orders)
+    orders.clause(lambda api: api.get("/orders") and next(answers), id="flaky")
+    orders.mutant(lambda reply, body: body.update(x=1), breaks="flaky", id="harmless")
+    assert "two different answers" in repr(orders.matrix())
+
+
+@pytest.mark.parametrize(
+    ("check", "words"),
+    [
+        (lambda api: True, "made no request"),
+        (lambda api: api.get("/orders") and None, "cannot tell"),
+        (lambda api: api.get("/orders") and "False", "not True, False or None"),
+        (lambda api: api.get("/orders").is_success, "new has no mutant"),
+        (lambda api: all(api.get("/orders") for _ in itertools.count()), "more than 1,000 req"),
+    ],
+)
+def test_a_check_that_proves_nothing_makes_the_matrix_false(check, words):
+    orders = lab.Contract(app=Orders, headers=HEADERS)
+    assert not orders.matrix()
+    orders.clause(check, id="new")
+    matrix = orders.matrix()
+    assert not matrix
+    assert words in repr(matrix)
+
+
+def test_a_token_is_masked_before_any_cut_and_goes_to_no_other_origin():
+    orders = example()
+    orders.twin(lambda reply, body: body.update(you=body.get("you", "") + "!"), id="shouts")
+    orders.clause(lambda api: {}[api.get("/orders").json()["you"]], id="crashes")
+    row = orders.run([orders.mutants["shouts"]], orders.clauses)
+    shown = "\n".join([*orders.difference(row), json.dumps(orders.matrix().to_json())])
+    assert "<Authorization>" in shown
+    assert "k3y01" not in shown
+    with served(Orders()) as ours, served(Orders()) as other:
+        orders = lab.Contract(url=ours, headers=HEADERS)
+        orders.clause(lambda api: api.get(f"{other}/orders").status_code == 401, id="unknown")
+        assert orders.run([], ["unknown"]).verdicts["unknown"]
+
+
+def test_a_service_that_is_down_is_an_error_and_no_verdict():
+    with served(Orders()) as url:
+        pass
+    with pytest.raises(lab.LabError, match="Is the service running"):
+        example(f"url={url!r}").matrix()
+
+
+def test_an_mcp_server_is_a_subject():
+    tools = lab.Contract(server=standalone())
+
+    @tools.clause
+    def stamped(server):
+        return "ttlMs" in server.list_tools()
+
+    @tools.mutant(breaks="stamped")
+    def unstamped(reply, body):
+        if reply.method == "tools/list":
+            del body["ttlMs"]
+
+    assert tools.matrix()
+
+
+@pytest.mark.parametrize(
+    ("slip", "words"),
+    [
+        (lambda: lab.Contract(), "Name one subject"),
+        (lambda: lab.Contract(url="localhost:8000"), "must look like"),
+        (lambda: lab.Contract(app=Orders()), "function that makes the app"),
+        (lambda: example().mutant(breaks="newest"), "The clauses are: newest-first"),
+        (lambda: example().mutant(print), "Say which clause"),
+        (lambda: example() | example(), "Both contracts have"),
+    ],
+)
+def test_a_slip_is_named_at_its_line(slip, words):
+    with pytest.raises(lab.LabError, match=words):
+        slip()
+
+
+def run(*command):
+    return subprocess.run(
+        [sys.executable, "-m", *map(str, command)], capture_output=True, text=True, cwd=ROOT
+    )
+
+
+def test_as_pytest_tests_one_fault_fails_one_test(tmp_path):
+    good = source() + "test_orders = orders.tests()\n"
+    files = {
+        "good": good.replace("needs_a_token", "test_token").replace("needs-a-token", "test-token"),
+        "fault": good.replace("app=Orders", "app=lambda: (o := Orders(), o.dates.sort())[0]"),
+        "gutted": good.replace("== 401", "!= 0"),
+    }
+    for name, text in files.items():
+        (tmp_path / f"test_{name}.py").write_text(text)
+    out = run("pytest", tmp_path, "-q", "-rfE", "-vv", "-p", "no:cacheprovider").stdout
+    assert re.findall(r"(?m)^(?:FAILED|ERROR) \S*test_(\w+)\.py\S*?\[(.*?)]", out) == [
+        ("fault", "the service keeps newest-first"),
+        ("gutted", "takes-any-token breaks needs-a-token alone"),
+    ]
+
+
+def test_the_command_gives_json_and_the_matrixs_exit_code(tmp_path):
+    file = tmp_path / "my orders.py"
+    file.write_text(source() + "print('noise')\nweak = lab.Contract(app=Orders)\n", "utf-8-sig")
+    done = run("liarlab", "matrix", f"{file}:orders", "--json")
+    assert done.returncode == 0
+    assert json.loads(done.stdout)["services"]["oldest-first"]["verdicts"]["newest-first"] == "fail"
+    assert run("liarlab", "matrix", f"{file}:weak").returncode == 1
+    done = run("liarlab", "matrix", file)
+    assert (done.returncode, "orders, weak" in done.stderr) == (2, True)
