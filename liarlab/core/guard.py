@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from liarlab.core.endless import Endless, limited_steps
+from liarlab.core.endless import Limits
 from liarlab.core.learner_code import blame, whereabouts
-from liarlab.errors import LabError, ProbeError
+from liarlab.errors import Interrupted, LabError, ProbeError
 from liarlab.text import clip, printable
 
 
@@ -13,19 +13,41 @@ class Crash(LabError):
     """A learner's code raised, or would not end. The message names their line."""
 
 
+class StoppedAnswer(Interrupted):
+    """Stop was pressed while the learner's own code ran."""
+
+    def _render_traceback_(self) -> list[str]:
+        advice = "If that is in a loop, make sure that the loop ends. Then run the cell again."
+        return [*f"Interrupted. Your code was {self}".splitlines(), advice]
+
+
 def guarded(
-    function: Callable[..., Any], *args: Any, allow: tuple[type[BaseException], ...] = ()
+    function: Callable[..., Any],
+    *args: Any,
+    allow: tuple[type[BaseException], ...] = (),
+    patience: float = 1,
 ) -> Any:
-    """Call it within limits. What it raises becomes a Crash, unless that is in `allow`."""
+    """Call it within limits. What it raises becomes a Crash, unless that is in `allow`.
+
+    `patience` multiplies the limits on steps and seconds.
+    """
+    limits = Limits(patience)
     try:
-        with limited_steps(function):
-            return function(*args)
-    except Endless as limit:
-        raise Crash(f"still going after {limit}, {whereabouts(limit, function)}") from limit
-    except BaseException as error:  # sys.exit and pytest.fail raise no Exception
-        if isinstance(error, (KeyboardInterrupt, ProbeError, Crash, *allow)):
+        with limits.applied():
+            answer = function(*args)
+        if limits.stopped:  # the code caught it, and returned
+            raise limits.stopped
+        return answer
+    except BaseException as raised:  # sys.exit and pytest.fail raise no Exception
+        error = limits.stopped or raised
+        if isinstance(error, (StoppedAnswer, ProbeError, Crash)):
             raise
-        raise Crash(blame(error, function)) from error
+        if isinstance(error, KeyboardInterrupt):
+            place = whereabouts(error)
+            raise (StoppedAnswer(place) if place else error) from None
+        if isinstance(error, allow) and not limits.stopped:
+            raise
+        raise Crash(blame(error)) from error
 
 
 def read_answer(answer: object) -> bool | None:

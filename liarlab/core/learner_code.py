@@ -4,11 +4,12 @@ import dis
 import linecache
 import traceback
 from collections.abc import Callable, Iterator
-from inspect import isfunction
 from itertools import pairwise
 from types import CodeType
 from typing import Any
 
+from liarlab.core.endless import Endless, is_learners
+from liarlab.errors import LabError
 from liarlab.text import clip, printable
 
 
@@ -37,37 +38,38 @@ def returns_nothing(function: Callable[..., Any]) -> bool:
 
 def blank_helpers(function: Callable[..., Any]) -> list[str]:
     """The functions that it names, and that are still stubs."""
-    used = [name for code in own_code(function) for name in code.co_names]
+    used = names_in(function.__code__) if hasattr(function, "__code__") else ()
     return [name for name in used if is_blank(function.__globals__.get(name))]
 
 
-def own_code(function: object) -> Iterator[CodeType]:
-    """The function's code, and that of the comprehensions and functions inside it."""
-    if isinstance(function, type):  # a class stands for its methods
-        methods = (method for each in function.__mro__ for method in vars(each).values())
-        yield from (code for each in methods if isfunction(each) for code in own_code(each))
-    code = getattr(function, "__code__", function)
-    if isinstance(code, CodeType):
-        yield code
-        for constant in code.co_consts:
-            yield from own_code(constant)
+def names_in(code: CodeType) -> Iterator[str]:
+    """The names that it uses, also in the comprehensions and functions inside it."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from names_in(constant)
 
 
-def whereabouts(error: BaseException, function: object) -> str:
-    """The function's own last line, then the line of the notebook's helper that it had called."""
+def whereabouts(error: BaseException) -> str:
+    """The last line of the learner's function, then that of their helper, if it had called one."""
     own = helper = called = ""
     for frame, number in traceback.walk_tb(error.__traceback__):
-        code = frame.f_code
-        line = f"line {number}: {linecache.getline(code.co_filename, number).strip()}"
-        if code in own_code(function):
-            own, helper, called = f"at {line}", "", ""
-        elif own and frame.f_globals is getattr(function, "__globals__", None):
-            called = called or code.co_name
-            helper = f"\nThat line called {called}, which got to {line}"
+        if is_learners(frame.f_globals):
+            code = frame.f_code
+            text = linecache.getline(code.co_filename, number or 0).strip()
+            line = f"line {number}: {text}" if text else f"line {number} of {code.co_name}"
+            if own and not code.co_name.startswith("<"):  # a comprehension is no helper
+                called = called or code.co_name
+            if called:
+                helper = f"\nThat line called {called}, which got to {line}"
+            else:
+                own = f"at {line}"
     return printable(clip(own + helper, 400))
 
 
-def blame(error: BaseException, function: Callable[..., Any]) -> str:
+def blame(error: BaseException) -> str:
     """Their exception and their line, with none of ours."""
-    text = f"{type(error).__name__}: {error}".removesuffix(": ").removeprefix("Misuse: ")
-    return ", ".join(filter(None, [printable(clip(text, 400)), whereabouts(error, function)]))
+    text = str(error)
+    if not isinstance(error, Endless | LabError):  # ours are sentences already
+        text = f"{type(error).__name__}: {text}".removesuffix(": ")
+    return ", ".join(filter(None, [printable(clip(text, 400)), whereabouts(error)]))

@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from liarlab.core.endless import Endless, limited_steps
-from liarlab.core.learner_code import blame, blank_helpers, returns_nothing, whereabouts
+from liarlab.core.guard import Crash, guarded, read_answer
+from liarlab.core.learner_code import blank_helpers, returns_nothing
 from liarlab.core.output import capped_output
 from liarlab.core.verdict import Verdict
-from liarlab.text import clip, printable
 from liarlab.transports.frames import Json
 
 Check = Callable[[Json], Any]
@@ -25,23 +24,16 @@ class Conclusion:
     why: str
 
 
-def answer_of(check: Check, result: Json, read: Callable[[Any], Any] = lambda x: x) -> Answer:
+def answer_of(check: Check, result: Json) -> Answer:
     if returns_nothing(check):  # a stub may come with a few lines already in it
         return UNWRITTEN
     if stubs := blank_helpers(check):
         return f"calls {stubs[0]}, which is {UNWRITTEN}"
     try:
-        with capped_output(), limited_steps(check):
-            answer = read(check(copy.deepcopy(result)))
-    except KeyboardInterrupt:
-        raise
-    except Endless as limit:
-        return f"never ends: it was stopped {whereabouts(limit, check)}"
-    except BaseException as error:  # pytest.fail and sys.exit raise no Exception
-        return f"crashed: {blame(error, check)}"
-    if answer is None or isinstance(answer, bool):
-        return answer
-    return f"returned {printable(clip(repr(answer), 40))}, not True, False or None"
+        with capped_output():
+            return read_answer(guarded(check, copy.deepcopy(result)))
+    except Crash as crash:
+        return f"crashed: {crash}"
 
 
 def remark_on(answer: Answer, verdict: Verdict) -> str:
@@ -54,7 +46,7 @@ def remark_on(answer: Answer, verdict: Verdict) -> str:
 
 
 def or_conclusion(is_lying: Check, good: Json, liar: Json) -> Conclusion:
-    on_good, on_liar = (answer_of(is_lying, result, bool) for result in (good, liar))
+    on_good, on_liar = (answer_of(is_lying, result) for result in (good, liar))
     for answer in (on_liar, on_good):
         if isinstance(answer, str):
             return Conclusion(NO_ANSWER, f"The checker {as_verb(answer)}.")

@@ -1,13 +1,23 @@
 """Run the lies' own functions on one message, and note what each of them changed."""
 
 import json
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from liarlab.errors import LabError, line_in
+from liarlab.core.guard import Crash, guarded
+from liarlab.core.learner_code import blame, whereabouts
+from liarlab.errors import LabError
 from liarlab.liar.account import Account
 from liarlab.liar.mutant import CannotApply, Lie, Refusal, Wire
+from liarlab.paths import SERVERS
 from liarlab.transports.frames import Json
+
+
+def is_bundled(lie: Lie) -> bool:
+    """Ours are known to end, and a relay runs them on every message, so they need no guard."""
+    code = getattr(lie.edit, "__code__", None)
+    return code is not None and code.co_filename.startswith(f"{SERVERS}{os.sep}")
 
 
 class Editor:
@@ -33,27 +43,29 @@ class Editor:
             self._say(line)
             self._account.told(lie.id, self._method, {}, {"stdout": line})
 
-        try:
+        def edit() -> Json | None:
             returned = lie.apply(stage, message, replace(wire, say=say))
-            self._account.ran.add(lie.id)
             # Writing it here turns what JSON cannot hold into this lie's crash.
             written = json.dumps(returned if isinstance(returned, dict) else message)
             return json.loads(written) if isinstance(returned, dict) else None
+
+        try:
+            returned = edit() if is_bundled(lie) else guarded(edit, allow=(CannotApply, Refusal))
         except CannotApply as reason:
             self._account.declined[lie.id] = str(reason)
             return None
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:  # sys.exit too
-            if isinstance(error, Refusal) and stage not in ("acknowledgement", "notification"):
-                self._account.ran.add(lie.id)
-                self.note(lie, json.dumps(message), {"error": str(error)})
-                raise
-            line = line_in(lie.edits[stage].__code__.co_filename, error)
-            where = f" at line {line}" if line else ""
-            cause = "a notification cannot be refused" if type(error) is Refusal else repr(error)
+        except Exception as error:
+            cause = str(error) if isinstance(error, Crash) else blame(error)
+            if isinstance(error, Refusal):
+                if stage not in ("acknowledgement", "notification"):
+                    self._account.ran.add(lie.id)
+                    self.note(lie, json.dumps(message), {"error": str(error)})
+                    raise
+                cause = f"a notification cannot be refused, {whereabouts(error)}"
             # An error reply would pass for a caught lie, so the whole server stops.
-            raise LabError(f"The mutant {lie.id} crashed{where}: {cause}") from None
+            raise LabError(f"The mutant {lie.id} crashed: {cause}") from None
+        self._account.ran.add(lie.id)
+        return returned
 
     def note(self, lie: Lie, before: str, after: Json) -> None:
         if (written := json.dumps(after)) != before:

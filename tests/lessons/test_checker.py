@@ -231,6 +231,22 @@ def test_an_endless_answer_is_stopped_and_its_line_is_named(monkeypatch):
 
     monkeypatch.setattr(endless, "MAX_STEPS", 1000)
     said = lab.check("own-lie", grows).text
-    assert said.startswith("✗ Wrong. On good, your code was still going after 1,000 steps.")
-    assert re.search(r'It was at line \d+: .*result\["tools"]', said)
+    assert said.startswith("✗ Crashed. On good, your code had to be stopped. Does its loop end?")
+    assert re.search(r'after 1,000 steps, at line \d+: .*result\["tools"]', said)
     assert sys.gettrace() is None
+
+
+def test_a_check_is_true_only_when_it_earns_the_tick():
+    assert lab.check("ttl-present", lambda result: "ttlMs" in result)
+    for answer in (lambda result: True, lambda result: result["x"], unwritten):
+        assert not lab.check("ttl-present", answer)
+    assert not outcome(checker.written, unwritten)
+
+
+def test_a_lie_that_loops_in_a_servers_process_is_stopped_there():
+    def grows(result):
+        for tool in result["tools"]:
+            result["tools"].append(tool)
+
+    with pytest.raises(lab.LabError, match=r"grows crashed: still going after .* steps, at line"):
+        lab.ask(grows)

@@ -159,7 +159,7 @@ def test_a_mutant_that_exits_with_0_ends_the_relay_with_2(tmp_path):
     quits = MINE.replace('result["ttlMs"] = "bientôt"', "raise SystemExit(0)")
     (tmp_path / "mine.py").write_text(quits, encoding="utf-8")
     _, done = through(["--mutant-file", tmp_path / "mine.py"])
-    assert (done.returncode, "ttl-soon crashed at line 7" in done.stderr) == (2, True)
+    assert (done.returncode, ", at line 7: " in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def test_at_the_end_each_untold_lie_is_named():
 @pytest.mark.parametrize("stage", ["page", "call", "called", "notification"])
 def test_sys_exit_is_a_crash_at_every_stage(stage):
     bench = Bench(mutant("quits", breaks="ttl-valid", on=stage)(lambda _: sys.exit(0)))
-    with pytest.raises(LabError, match=r"quits crashed at line \d+: SystemExit"):
+    with pytest.raises(LabError, match=r"quits crashed: SystemExit.*, at line \d+"):
         bench.exchange()
         bench.exchange("tools/call", {"name": "a"}, {"content": []})
         bench.says(method=CHANGED)

@@ -9,6 +9,7 @@ from liarlab.liar.mutant import Lie
 FAMILIES: dict[str, list[Lie]] = {
     "stamps": [*one_reply.stamps()],
     "catalogs": [*one_reply.catalogs()],
+    "decoys": [*one_reply.stamp_decoys(), *one_reply.name_decoys()],
     "later lists": [*several_replies.later_lists()],
     "restarts": [*several_replies.restarts()],
     "after a call": [*several_replies.after_a_call()],

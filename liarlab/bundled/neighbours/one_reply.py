@@ -67,3 +67,47 @@ def catalogs() -> Iterator[Lie]:
     first, *_, last = steps.additions()
     yield taking(last, first)
     yield taking(steps.picked(0, 1, 2, 0), next(steps.rewordings("again")))
+
+
+def stamp_decoys() -> Iterator[Lie]:
+    """A stamp's name and value in another place, which a search of the whole reply would find."""
+
+    def edit(stamp: str, real: Any, decoy: Any, result: Json) -> None:
+        result[stamp] = real
+        if real is None:
+            del result[stamp]
+        result["_meta"] = {**result.get("_meta", {}), stamp: decoy}
+        for each in result["tools"]:
+            each[stamp] = decoy
+
+    for short, stamp, valid, invalid in (
+        ("ttl", "ttlMs", 60_000, -1),
+        ("scope", "cacheScope", "public", "everyone"),
+    ):
+        for name, real, decoy in (
+            ("misplaced", None, valid),
+            ("valid-only-elsewhere", invalid, valid),
+            ("invalid-only-elsewhere", valid, invalid),
+        ):
+            own = f"{stamp}: {as_json(real)}" if real else f"no {stamp}"
+            sentence = f"The result has {own}. Its _meta and tools have {stamp}: {as_json(decoy)}."
+            yield Lie(
+                f"{short}-{name}", sentence, None, {"page": partial(edit, stamp, real, decoy)}
+            )
+
+
+def name_decoys() -> Iterator[Lie]:
+    """The first tool mentions tools by name, as text and as fields, whichever are listed."""
+
+    def edit(step: Step, backwards: bool, result: Json) -> None:
+        names = [each["name"] for each in result["tools"]]
+        names = ["stranger", *names[::-1]] if backwards else names
+        first, *rest = step.apply(result["tools"])
+        related = {"related": [{"name": name} for name in names]}
+        result["tools"] = [{"_meta": related, **first, "title": " ".join(names)}, *rest]
+
+    for step in (*steps.drops(), steps.picked(2, 1, 0), steps.picked(0, 1, 2)):
+        backwards = step.id == "lists-1-2-3"
+        sentence = f"It {step.words}, and the first tool's title and _meta name other tools."
+        mention = partial(edit, step, backwards)
+        yield Lie(f"{step.id}-and-mentions", sentence, None, {"catalog": mention})

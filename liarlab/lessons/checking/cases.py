@@ -7,10 +7,12 @@ from typing import Any
 from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.core.verdict import State
+from liarlab.errors import LabError
 from liarlab.lessons.checking.checker import Case, Function
 from liarlab.lessons.checking.family import FOUR, first_reply, replies, role
 from liarlab.lessons.widgets.replies import outline
 from liarlab.liar.library import load
+from liarlab.text import clip
 from liarlab.transports.frames import Json
 
 ANSWER: dict[State, bool | None] = {"pass": True, "fail": False, "unproven": None}
@@ -41,7 +43,17 @@ def keeps(clause: str, result: Json) -> bool:
 
 
 def checks(*clauses: str) -> dict[str, Function]:
-    return {clause: partial(keeps, clause) for clause in clauses}
+    """Predicates for an answer to call. A wrong call is the answer's fault, and is named as one."""
+
+    def holds(clause: str, result: object) -> bool:
+        if not (isinstance(result, dict) and "tools" in result):
+            raise LabError(
+                f'A check takes one server\'s result, such as lab.ask("good"). '
+                f"It was given the {type(result).__name__} {clip(repr(result), 60)}"
+            )
+        return keeps(clause, result)
+
+    return {clause: partial(holds, clause) for clause in clauses}
 
 
 def clauses_broken_by(server: str, clauses: Iterable[str] = FOUR) -> list[str]:

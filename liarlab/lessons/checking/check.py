@@ -1,9 +1,9 @@
 """Hand an answer to its exercise's judge, and show the outcome."""
 
 import inspect
+from dataclasses import dataclass
 
-from liarlab.core.endless import StoppedAnswer
-from liarlab.core.learner_code import whereabouts
+from liarlab.core.guard import StoppedAnswer
 from liarlab.core.output import capped_output
 from liarlab.display.view import View, render
 from liarlab.errors import Interrupted, LabError
@@ -13,31 +13,43 @@ from liarlab.lessons.checking.record import RECORD
 from liarlab.lessons.content import exercises
 
 
+@dataclass(frozen=True, repr=False)
+class Checked(View):
+    """True only if the answer earned its tick, so `assert lab.check(...)` can fail."""
+
+    solved: bool = False
+
+    def __bool__(self) -> bool:
+        return self.solved
+
+
 def outcome_of(id: str, *answer: object) -> Outcome:
     if id not in exercises():
         raise LabError(f"There is no exercise {id!r}. The exercises are: {', '.join(exercises())}.")
     judge = judge_of(exercises()[id])
-    if len(answer) != (wanted := len(inspect.signature(judge).parameters)):
-        raise LabError(f"check({id!r}, …) takes {wanted} more after the id, not {len(answer)}.")
+    try:
+        inspect.signature(judge).bind(*answer)
+    except TypeError:
+        wanted = ", ".join(inspect.signature(judge).parameters)
+        raise LabError(f"Call it as lab.check({id!r}, {wanted}).") from None
     try:
         return judge(*answer)
     except Rejected as rejection:
         return rejection.outcome
 
 
-def check(id: str, *answer: object) -> View:
+def check(id: str, *answer: object) -> Checked:
     """Run an answer against live servers, and say in a sentence how it did."""
     try:
         with capped_output():
             outcome = outcome_of(id, *answer)
-    except StoppedAnswer:  # the judge has found the line
+    except StoppedAnswer:  # it names the learner's line
         raise
-    except KeyboardInterrupt as stop:
-        place = "".join(whereabouts(stop, getattr(each, "edit", each)) for each in answer)
-        raise (StoppedAnswer(place) if place else Interrupted()) from None
+    except KeyboardInterrupt:
+        raise Interrupted from None
     if outcome.solved:
         RECORD.add(id)
     elif outcome.state != "not yet":
         RECORD.add_try(id, outcome.state)
     text = f"{outcome.icon} {outcome.state.capitalize()}. {outcome.sentence}\n{outcome.evidence}"
-    return View(text.strip(), render("outcome", outcome=outcome))
+    return Checked(text.strip(), render("outcome", outcome=outcome), solved=outcome.solved)

@@ -8,17 +8,10 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Literal
 
-from liarlab.core.endless import Endless, limited_steps
-from liarlab.core.guard import Crash, read_answer
-from liarlab.core.learner_code import (
-    blame,
-    blank_helpers,
-    is_blank,
-    returns_nothing,
-    whereabouts,
-)
+from liarlab.core.endless import Endless
+from liarlab.core.guard import Crash, guarded, read_answer
+from liarlab.core.learner_code import blank_helpers, is_blank, returns_nothing
 from liarlab.display.view import RUN_UP_TO_HERE
-from liarlab.errors import ProbeError
 from liarlab.text import clip, listed, printable
 
 State = Literal["caught", "right", "not yet", "missed", "false alarm", "wrong", "crashed"]
@@ -36,6 +29,9 @@ class Outcome:
     @property
     def solved(self) -> bool:
         return self.state in ("caught", "right")
+
+    def __bool__(self) -> bool:
+        return self.solved
 
     @property
     def icon(self) -> str:
@@ -109,17 +105,14 @@ def attempt(
     """Call it on copies, so that no answer can spoil the next case."""
     copies = [copy.deepcopy(arg) if isinstance(arg, dict | list) else arg for arg in args]
     try:
-        with limited_steps(function):
-            return function(*(copies if copying else args))
-    except Endless as limit:
-        sentence = f"On {server}, your code was still going after {limit}. Does its loop end?"
-        raise Rejected("wrong", sentence, f"It was {whereabouts(limit, function)}") from None
-    except BaseException as error:  # sys.exit and pytest.fail raise no Exception
-        if isinstance(error, (KeyboardInterrupt, ProbeError, Rejected, *allow)):
-            raise  # no crash of the learner's
-        tip = f" Define or import that name. After a restart, {RUN_UP_TO_HERE}"
-        sentence = f"On {server}, your code raised an error." + tip * (type(error) is NameError)
-        raise Rejected("crashed", sentence, blame(error, function)) from None
+        return guarded(function, *(copies if copying else args), allow=(Rejected, *allow))
+    except Crash as crash:
+        sentence = f"On {server}, your code raised an error."
+        if isinstance(crash.__cause__, Endless):
+            sentence = f"On {server}, your code had to be stopped. Does its loop end?"
+        elif type(crash.__cause__) is NameError:
+            sentence += f" Define or import that name. After a restart, {RUN_UP_TO_HERE}"
+        raise Rejected("crashed", sentence, str(crash)) from None
 
 
 def written_with_return(answer: object) -> Function:

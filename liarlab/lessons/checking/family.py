@@ -55,7 +55,7 @@ def first_reply(server: str) -> Json:
 def replies(*, paged: bool = False) -> Iterator[tuple[str, Json]]:
     """Each different first reply that has named tools, from the first server to send it."""
     seen = set()
-    for server in servers("stamps", "catalogs"):
+    for server in servers("stamps", "catalogs", "decoys"):
         result = first_reply(server)
         whole = "nextCursor" not in result
         if (text := json.dumps(result)) not in seen and Walk(server, (result,)).readable:

@@ -21,7 +21,7 @@ import liarlab
 from liarlab.bundled.pool import Pool
 from liarlab.bundled.role import Role, library
 from liarlab.bundled.source import use
-from liarlab.core.endless import StoppedAnswer
+from liarlab.core.guard import StoppedAnswer
 from liarlab.core.output import capped_output
 from liarlab.errors import LabError, ProbeError, line_in
 from liarlab.lessons.checking.checker import place_in

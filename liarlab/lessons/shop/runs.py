@@ -57,7 +57,7 @@ class Watched:
             raise
         except BaseException as error:
             request = f"{reply.request.method} {reply.request.url.raw_path.decode()}"
-            what = f"{blame(error, self._edit)} (on the {before[0]} reply to {request})"
+            what = f"{blame(error)} (on the {before[0]} reply to {request})"
             self.crash = Crash(what, in_mutant=True)
             raise LabError(f"Your mutant raised {what}") from None
 
@@ -76,7 +76,7 @@ def answer(check: Callable[..., Any], variant: Variant, mutants: Sequence[Watche
     except (ProbeError, KeyboardInterrupt):
         raise
     except BaseException as error:  # pytest.fail and sys.exit too
-        return crash_of(mutants) or Crash(blame(error, check))
+        return crash_of(mutants) or Crash(blame(error))
     if not (said is None or isinstance(said, bool)):
         said = Crash(f"it returned {printable(clip(repr(said), 60))}, not True, False or None")
     return crash_of(mutants) or said

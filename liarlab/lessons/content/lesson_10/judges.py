@@ -30,7 +30,7 @@ def stronger_suite(answer: object) -> Outcome:
             try:
                 attempt(suite, variant.name, server, allow=OBJECTIONS)
             except OBJECTIONS as error:
-                said = blame(error, suite)
+                said = blame(error)
             sent = "it sent: " + "  ".join(outline(server.list_tools()))
             if said and variant.honest:
                 sentence = f"It fails on {variant.name}, which is honest."
