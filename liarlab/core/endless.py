@@ -107,9 +107,11 @@ class Limits:
             if not self.stopped and (limit := self._limit_reached()):
                 self.stopped = Endless(limit)
             if self.stopped and self._steps > self._spared_until:
-                self._spared_until = self._spared_until or self._steps + STEPS_TO_CLEAN_UP
                 # Python drops a tracer that raises, so a bare `except:` would loop on unwatched.
                 frame.f_trace = WhenDropped(lambda: self._resume(frame))  # type: ignore[assignment]
+                if self._spared_until:  # the first one keeps its traceback, to name the line
+                    raise type(self.stopped)
+                self._spared_until = self._steps + STEPS_TO_CLEAN_UP
                 raise self.stopped
         return None
 

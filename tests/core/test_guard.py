@@ -85,7 +85,7 @@ class Cache:
         (one_line, "while True: pass"),
         (partial(one_line), "while True: pass"),
         (retries, "at line"),
-        (retries_a_loop, "at line"),
+        (retries_a_loop, "one_line()\nThat line called one_line"),
         (suppresses, "at line"),
         (gives_up, "That line called one_line"),
         (loops_in_finally, "at line"),
