@@ -1,12 +1,10 @@
 """The marking server's Streamable HTTP front, on a free loopback port."""
 
 import asyncio
-import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-import uvicorn
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
@@ -17,7 +15,7 @@ from starlette.routing import Route
 from liarlab.clients.server import NO_SUCH_METHOD, UNSUPPORTED_VERSION, Listener, MarkingServer
 from liarlab.transports import frames
 from liarlab.transports.frames import Json, dig
-from liarlab.transports.process import background
+from liarlab.transports.loopback import serve_app
 
 STATUS = {NO_SUCH_METHOD: 404, UNSUPPORTED_VERSION: 400}
 
@@ -30,18 +28,11 @@ def serving(server: MarkingServer) -> Iterator[str]:
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])],
         exception_handlers={ClientDisconnect: lambda *_: Response(status_code=400)},
     )
-    # An idle connection stays open, or closing it could race with a client that reuses it.
-    config = uvicorn.Config(app, log_config=None, ws="none", lifespan="off", timeout_keep_alive=600)
-    front = uvicorn.Server(config)
-    with socket.create_server(("127.0.0.1", 0)) as port:
-        port.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        url = f"http://127.0.0.1:{port.getsockname()[1]}/mcp"
-        thread = background(front.run, [port])
-        try:
-            yield url
-        finally:
-            front.should_exit = True
-            thread.join(5)
+    origin, stop = serve_app(app)
+    try:
+        yield f"{origin}/mcp"
+    finally:
+        stop()
 
 
 async def post(server: MarkingServer, request: Request) -> Response:

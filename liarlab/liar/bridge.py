@@ -7,65 +7,91 @@ gets a process of its own, because an old server can be greeted only once.
 import asyncio
 import json
 import uuid
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
 
 from mcp.shared import inbound
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from liarlab.liar.engine import Engine, Send
+from liarlab.liar.engine import Engine
+from liarlab.liar.forward import Message
 from liarlab.liar.http import SESSION, Answer, Mailbox, caller_of, event, stream
+from liarlab.liar.lifetime import Lifetime
 from liarlab.liar.line import read_line
 from liarlab.liar.relay import Relay
 from liarlab.transports import frames
 from liarlab.transports.frames import CANCELLED, Json, dig
+from liarlab.transports.process import Process, background
 
 # These get their status wherever they arise. Any other error of the server's own is sent with 200.
 STATUS = {-32020: 400, -32021: 400, -32022: 400, -32601: 404}
-OpenSession = Callable[[Send], tuple[Relay, Callable[[], None]]]
 
 
-@dataclass(frozen=True)
 class Session:
-    relay: Relay
-    close: Callable[[], None]
-    unasked: Mailbox  # what the server says of its own accord, for the client's GET
+    """An older client's own server process."""
+
+    def __init__(self, argv: Sequence[str], engine: Engine, lifetime: Lifetime) -> None:
+        self.id = uuid.uuid4().hex
+        self.accepted = False  # the client has been given the id, so it may come back
+        self.unasked = Mailbox(self.check)  # what the server says of its own accord, for a GET
+        self.over = False
+        self.server = Process(argv, keep_stderr=False)
+        self.relay = Relay(engine.another_process(), self.server.write, self.unasked.put)
+        background(self._read, lifetime, asyncio.get_running_loop())
+
+    def _read(self, lifetime: Lifetime, loop: asyncio.AbstractEventLoop) -> None:
+        lifetime.pump(self.server.stdout, self.relay.from_server, self.server.write)
+        if not lifetime.crash:
+            loop.call_soon_threadsafe(setattr, self, "over", True)  # after its last lines arrive
+
+    def check(self) -> None:
+        if self.over:
+            raise ConnectionAbortedError  # the server has left, so its client's wait ends too
+        self.relay.check_trigger()
 
 
 @dataclass
 class Bridge:
     relay: Relay
     engine_at: Callable[[str], Engine | None]  # by the URL's path
-    open_session: OpenSession | None = None  # without it, only 2026-07-28 is spoken
-    needs_token: bool = True  # where a twin has tokens
+    lifetime: Lifetime
+    # The user's server. The course's own has no sessions, and asks for a token where a twin does.
+    argv: Sequence[str] = ()
     sessions: dict[str, Session] = field(default_factory=dict)
 
-    async def __call__(self, request: Request, body: bytes, answer: Answer) -> None:
-        engine = self.engine_at(request.url.path.rstrip("/"))
+    async def __call__(self, request: Request, body: Message, answer: Answer) -> None:
+        engine, line = self.engine_at(request.url.path.rstrip("/")), body.content
         if engine is None:
-            await answer(Response("No server is here. Launch it again, and read its URL.", 404))
-        elif self.needs_token and engine.tokens and not caller_of(request, engine):
-            await answer(Response("Missing or wrong token.", 401, {"WWW-Authenticate": "Bearer"}))
-        elif self.open_session and SESSION in request.headers:
-            await self._in_session(request, body, answer)
+            raise HTTPException(404, "No server is here. Launch it again, and read its URL.")
+        if not self.argv and engine.tokens and not caller_of(request, engine):
+            raise HTTPException(401, "Missing or wrong token.", {"WWW-Authenticate": "Bearer"})
+        if self.argv and SESSION in request.headers:
+            await self._in_session(request, line, answer)
         elif request.method != "POST":
-            await answer(Response(status_code=405, headers={"Allow": "POST"}))
-        elif refusal := refusal_of(request, body):
+            raise HTTPException(405, headers={"Allow": "POST"})
+        elif refusal := refusal_of(request, line):
             await answer(refusal)
         else:
-            await self._post(request, read_line(body).message, body, engine, answer)
+            await self._post(request, line, engine, answer)
 
-    async def _post(
-        self, request: Request, message: Json, body: bytes, engine: Engine, answer: Answer
-    ) -> None:
+    async def _post(self, request: Request, body: bytes, engine: Engine, answer: Answer) -> None:
+        read = read_line(body)
+        message = read.message
         if "id" not in message:
+            self.relay.from_client(read.holding(message))
             return await answer(Response(status_code=202))
-        if self.open_session and message["method"] == "initialize":
-            id, unasked = uuid.uuid4().hex, Mailbox(lambda: relay.check_trigger())
-            relay, close = self.open_session(unasked.put)
-            self.sessions[id] = Session(relay, close, unasked)
-            return await ask(relay, relay.engine, request, body, answer, session=id)
+        if self.argv and message["method"] == "initialize":
+            session = Session(self.argv, engine, self.lifetime)
+            self.sessions[session.id] = session
+            try:
+                return await ask(
+                    session.relay, session.relay.engine, request, body, answer, session
+                )
+            finally:
+                if not session.accepted:  # refused or given up on, so no DELETE will come
+                    self._end(session)
         route = inbound.classify_inbound_request(message, headers=request.headers)
         if isinstance(route, inbound.InboundLadderRejection):
             rejection = frames.error_for(message, route.code, route.message)
@@ -74,21 +100,27 @@ class Bridge:
         return await ask(self.relay, engine, request, body, answer)
 
     async def _in_session(self, request: Request, body: bytes, answer: Answer) -> None:
-        id, read = request.headers[SESSION], read_line(body)
-        if (session := self.sessions.get(id)) is None:
-            await answer(Response("That session is over.", 404))
-        elif request.method == "DELETE":
-            await asyncio.to_thread(self.sessions.pop(id).close)
+        session, read = self.sessions.get(request.headers[SESSION]), read_line(body)
+        if session and session.over:
+            self._end(session)
+        if session is None or session.id not in self.sessions:
+            raise HTTPException(404, "That session is over.")
+        if request.method == "DELETE":
+            self._end(session)
             await answer(Response())
         elif request.method == "GET":
             await answer(stream(session.unasked.events()))
         elif read.message.keys() >= {"id", "method"}:
-            await ask(session.relay, session.relay.engine, request, body, answer, session=id)
+            await ask(session.relay, session.relay.engine, request, body, answer, session)
         elif read.message:
             session.relay.from_client(read.holding(read.message))
             await answer(Response(status_code=202))
         else:
             await answer(refusal_of(request, body) or Response(status_code=400))
+
+    def _end(self, session: Session) -> None:
+        self.sessions.pop(session.id, None)
+        background(session.server.close, 1)
 
 
 def as_json(line: bytes, status: int = 200) -> Response:
@@ -108,7 +140,12 @@ def refusal_of(request: Request, body: bytes) -> Response | None:
 
 
 async def ask(
-    relay: Relay, engine: Engine, request: Request, body: bytes, answer: Answer, session: str = ""
+    relay: Relay,
+    engine: Engine,
+    request: Request,
+    body: bytes,
+    answer: Answer,
+    session: Session | None = None,
 ) -> None:
     """Pass one request down the pipe, and answer with whatever comes back about it."""
 
@@ -116,7 +153,7 @@ async def ask(
         with relay.lock:
             engine.check_trigger()
 
-    read, mailbox = read_line(body), Mailbox(check_trigger)
+    read, mailbox = read_line(body), Mailbox(session.check if session else check_trigger)
     message = read.message
     # Clients that share a pipe may choose the same id or progress token, so each borrows ours.
     own = {"id": message["id"], "progressToken": dig(message, "params", "_meta", "progressToken")}
@@ -128,11 +165,13 @@ async def ask(
     async def next_message() -> tuple[Json, bytes]:
         came = read_line(await mailbox.get())
         give_back(came.message, own)
+        if session and "result" in came.message:
+            session.accepted = True
         return came.message, came.holding(came.message).removeprefix(came.prefix.encode())
 
     async def events(said: Json, line: bytes) -> AsyncIterator[bytes]:
         yield event(line)
-        while "method" in said:
+        while "method" in said and (session or said["method"] != CANCELLED):
             said, line = await next_message()
             yield event(line)
 
@@ -142,7 +181,8 @@ async def ask(
         code = None if session else dig(first, "error", "code")
         status = STATUS.get(code, 200) if isinstance(code, int) else 200
         response = stream(events(first, line)) if "method" in first else as_json(line, status)
-        response.headers.update({SESSION: session} if session else {})
+        if session and (session.accepted or "method" in first):
+            response.headers[SESSION] = session.id
         await answer(response)
     finally:
         # Before 2026-07-28 a lost connection cancels nothing: the client sends a notification.
@@ -156,6 +196,8 @@ def give_back(message: Json, own: Json) -> None:
     body = message.get("params", message.get("result"))
     if "method" not in message:
         message["id"] = own["id"]
+    elif message["method"] == CANCELLED:
+        message["params"]["requestId"] = own["id"]
     elif dig(body, "progressToken") is not None:
         message["params"]["progressToken"] = own["progressToken"]
     if (meta := dig(body, "_meta")) and dig(meta, frames.SUBSCRIPTION) is not None:

@@ -5,93 +5,86 @@ bridge.py is the front for a stdio server, and proxy.py the front for an HTTP on
 
 import asyncio
 import re
-import socket
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
+from typing import Any, cast
 
-import uvicorn
+import httpx2
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from liarlab.errors import LabError
 from liarlab.liar.engine import Engine
-from liarlab.liar.lifetime import Lifetime
+from liarlab.liar.forward import Message, end_to_end
+from liarlab.liar.lifetime import TOO_LONG, Lifetime
 from liarlab.transports import frames
-from liarlab.transports.process import background
+from liarlab.transports.loopback import serve_app
 
-# An endpoint answers by calling its second argument, so it lives for as long as its stream does.
+# An endpoint answers by calling its last argument, so it lives for as long as its stream does.
+# It raises HTTPException to refuse the request, and ConnectionAbortedError to hang up.
 Answer = Callable[[Response], Awaitable[None]]
-Endpoint = Callable[[Request, bytes, Answer], Awaitable[None]]
+Endpoint = Callable[[Request, Message, Answer], Awaitable[None]]
 
 SESSION = "Mcp-Session-Id"
-LOCAL = r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?"
+LOCAL = r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?"
 TRIGGER_POLL_S = 0.02
 
 
-def listen(port: int) -> socket.socket:
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except (OSError, OverflowError) as error:
-        raise LabError(
-            f"Could not listen on port {port}: {error}. Port 0 picks a free one."
-        ) from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def announce(listener: socket.socket) -> None:
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
-    print(f"The lying server is running on {url}", file=sys.__stderr__, flush=True)
-
-
-def serve(endpoint: Endpoint, listener: socket.socket, lifetime: Lifetime) -> None:
+def serve(endpoint: Endpoint, port: int, lifetime: Lifetime) -> None:
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return
         with lifetime.watching(), suppress(ClientDisconnect):
             await handle(endpoint, Request(scope, receive), send)
         if lifetime.crash:
             await asyncio.Event().wait()  # the process is ending: say nothing that looks like MCP
 
-    config = uvicorn.Config(
-        app, log_level="critical", lifespan="off", ws="none", server_header=False, date_header=False
-    )
-    background(uvicorn.Server(config).run, [listener])
+    origin, _ = serve_app(app, port)
+    print(f"The lying server is running on {origin}/mcp", file=sys.__stderr__, flush=True)
 
 
 async def handle(endpoint: Endpoint, request: Request, send: Send) -> None:
+    """Whatever goes wrong with one request fails that request alone."""
+
     async def answer(response: Response) -> None:
         if isinstance(response, StreamingResponse):
             await response.stream_response(send)  # not its own watch for a disconnect: see below
         else:
             await response(request.scope, request.receive, send)
 
+    try:
+        body = await admit(request)
+        # Closing the connection is how a client cancels its request.
+        work = asyncio.ensure_future(endpoint(request, body, answer))
+        gone = asyncio.ensure_future(request.receive())
+        await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
+        gone.cancel()
+        work.cancel()
+        with suppress(asyncio.CancelledError):
+            await work
+    except HTTPException as refusal:
+        await answer(PlainTextResponse(refusal.detail, refusal.status_code, refusal.headers))
+    except httpx2.InvalidURL:
+        await answer(PlainTextResponse("The relay cannot ask for that address.", 502))
+    except (ConnectionAbortedError, httpx2.HTTPError):
+        cast(Any, send).__self__.transport.close()  # ASGI has no way to hang up, but uvicorn does
+        await request.receive()
+
+
+async def admit(request: Request) -> Message:
     # A web page must not reach a local server through its own name: DNS rebinding.
     if not re.fullmatch(LOCAL, request.headers.get("host", "")):
-        return await answer(Response("The Host header must name this machine.", 421))
+        raise HTTPException(421, "The Host header must name this machine.")
     if not re.fullmatch(f"https?://{LOCAL}", request.headers.get("origin", "http://localhost")):
-        return await answer(Response("The Origin header must name this machine.", 403))
-    body = await whole(request.stream())
-    if body is None:
-        return await answer(Response(frames.TOO_LONG.replace("server", "client"), 413))
-    # Closing the connection is how a client cancels its request.
-    work, gone = map(asyncio.ensure_future, (endpoint(request, body, answer), request.receive()))
-    await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
-    gone.cancel()
-    work.cancel()
-    with suppress(asyncio.CancelledError):
-        await work
-    return None
-
-
-async def whole(chunks: AsyncIterator[bytes]) -> bytes | None:
-    """None if it is longer than a message may be."""
+        raise HTTPException(403, "The Origin header must name this machine.")
     body = bytearray()
-    async for chunk in chunks:
+    async for chunk in request.stream():
         body += chunk
         if len(body) > frames.MAX_MESSAGE:
-            return None
-    return bytes(body)
+            raise HTTPException(413, TOO_LONG)
+    return Message(end_to_end(httpx2.Headers(request.headers.raw)), bytes(body))
 
 
 def caller_of(request: Request, engine: Engine) -> str | None:
@@ -125,7 +118,8 @@ class Mailbox:
             with suppress(TimeoutError):
                 async with asyncio.timeout(TRIGGER_POLL_S):
                     return await self._lines.get()
-            self._check_trigger()
+            if self._lines.empty():
+                self._check_trigger()
 
     async def events(self) -> AsyncIterator[bytes]:
         while True:

@@ -82,6 +82,9 @@ class LyingLink(Link):
                 listen, answer = self._listens.pop(real_id), ended[0]
                 if isinstance(answer, ProbeError):
                     self.settle(listen, answer)
+                elif "method" in answer:  # the server has cancelled it
+                    params = {**answer["params"], "requestId": listen["id"]}
+                    self._relay.from_server(frames.encode({**answer, "params": params}))
                 else:
                     self._relay.from_server(frames.encode({**answer, "id": listen["id"]}))
 

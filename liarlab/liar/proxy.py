@@ -2,66 +2,57 @@
 
 import asyncio
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 
 import httpx2
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
+from liarlab.liar import forward
 from liarlab.liar.engine import Engine
-from liarlab.liar.http import SESSION, Answer, Mailbox, caller_of, event, stream, whole
-from liarlab.liar.lifetime import too_long
+from liarlab.liar.forward import Message
+from liarlab.liar.http import SESSION, Answer, Mailbox, caller_of, event, stream
 from liarlab.liar.line import read_line
+from liarlab.liar.oauth import SignIn
 from liarlab.liar.relay import Relay
 from liarlab.transports import frames
-from liarlab.transports.http import LOOPBACK, parse_url
+from liarlab.transports.http import parse_url
 
-# These describe one connection, or a body that is decoded here and may be edited.
-NOT_PASSED_ON = {
-    *(b"connection", b"keep-alive", b"proxy-authorization", b"proxy-connection", b"te"),
-    *(b"trailer", b"transfer-encoding", b"upgrade", b"host", b"expect"),
-    *(b"accept-encoding", b"content-encoding", b"content-length"),
-}
 END_OF_EVENT = re.compile(rb"(?:\r\n|\n|\r(?!\n)){2}")
 
 
 class Proxy:
     def __init__(self, url: str, engine: Engine) -> None:
         self._url, self._engine = parse_url(url), engine
-        self._client = httpx2.AsyncClient(
-            timeout=httpx2.Timeout(None, connect=30),  # how long to wait is the caller's choice
-            limits=httpx2.Limits(max_connections=None),
-            trust_env=self._url.host not in LOOPBACK,
-        )
+        self._sign_in = SignIn(self._url)
         self._sessions: dict[str, Relay] = {}
         self._onward: list[bytes] = []
 
-    async def __call__(self, request: Request, body: bytes, answer: Answer) -> None:
-        if request.url.path.rstrip("/") not in ("/mcp", self._url.path.rstrip("/")):
-            return await answer(Response("The lying server is at /mcp.", 404))
+    async def __call__(self, request: Request, body: Message, answer: Answer) -> None:
+        if response := await self._sign_in.answer(request, body):
+            return await answer(response)
         relay, mailbox = self._relay_for(request), Mailbox(self._engine.check_trigger)
-        message = read_line(body).message
-        relay.from_client(body, mailbox.put, caller_of(request, self._engine))
+        relay.from_client(body.content, mailbox.put, caller_of(request, self._engine))
         if not self._onward:  # a lie has answered
             return await answer(Response(await mailbox.get(), media_type="application/json"))
-        listens = request.method == "GET" and self._engine.listeners.add_legacy(mailbox.put)
+        onward = body.holding(self._onward.pop())
+        at_endpoint = request.url.path.rstrip("/") in ("/mcp", self._url.path.rstrip("/"))
+        opens_a_stream = at_endpoint and request.method == "GET"
+        listens = opens_a_stream and self._engine.listeners.add_legacy(mailbox.put)
         try:
-            async with aclosing(await self._send(request, self._onward.pop())) as reply:
+            async with aclosing(await self._send(request, onward, at_endpoint)) as reply:
                 if listens and reply.status_code in (405, 501):  # it has no stream of its own
                     return await answer(stream(mailbox.events()))
-                return await answer(await self._response(reply, relay, mailbox))
-        except httpx2.HTTPError as error:
-            # The message names no password and no query: either may be a secret.
-            where = self._url.copy_with(userinfo=b"", query=None, fragment=None)
-            self._engine.account.remark(
-                said := f"{where} did not answer: {error!r}. Is it running?"
-            )
-            return await answer(Response(said, 502))
+                return await answer(await self._response(request, reply, relay, mailbox))
+        except HTTPException as failure:
+            self._engine.account.remark(failure.detail)
+            raise
         finally:
             self._engine.listeners.remove_legacy(mailbox.put)
             if SESSION not in request.headers:
-                relay.forget(message)
+                relay.forget(read_line(body.content).message)
 
     def _relay_for(self, request: Request) -> Relay:
         """An old client may get its reply on a later connection. To others, ids mean nothing."""
@@ -72,45 +63,36 @@ class Proxy:
             return self._sessions.pop(session, relay)
         return self._sessions.setdefault(session, relay)
 
-    async def _send(self, request: Request, body: bytes) -> httpx2.Response:
-        url = self._url.copy_merge_params(request.url.query) if request.url.query else self._url
-        headers = passed_on(request.headers.raw)
-
-        async def send_to(url: httpx2.URL) -> httpx2.Response:
-            # Not the client's build_request, which would give one caller another's cookies.
-            onward = httpx2.Request(request.method, url, headers=headers, content=body)
-            return await self._client.send(onward, stream=True)
-
-        reply = await send_to(url)
-        if moved := reply.next_request:
-            # A client that followed a redirect would leave the relay, and hear the truth.
-            if reply.status_code in (307, 308) and moved.url.origin == url.origin:
+    async def _send(self, request: Request, body: Message, at_endpoint: bool) -> httpx2.Response:
+        url = forward.url_at(self._url, request)
+        if at_endpoint:
+            query = b"&".join(filter(None, (self._url.query, url.query)))
+            url = self._url.copy_with(query=query or None)
+        reply = await forward.send(request, body, url)
+        if at_endpoint and (moved := reply.next_request):
+            if moved.url.origin != url.origin:
+                self._engine.cannot_tell("the server redirects: name the address that it gives")
+            elif reply.status_code in (307, 308):  # as from /mcp to /mcp/, which are one here
                 await reply.aclose()
-                return await send_to(moved.url.copy_with(userinfo=url.userinfo))
-            self._engine.cannot_tell("the server redirects: name the address that it redirects to")
+                return await forward.send(request, body, moved.url.copy_with(userinfo=url.userinfo))
         return reply
 
-    async def _response(self, reply: httpx2.Response, relay: Relay, mailbox: Mailbox) -> Response:
-        response: Response
+    async def _response(
+        self, request: Request, reply: httpx2.Response, relay: Relay, mailbox: Mailbox
+    ) -> Response:
         if reply.headers.get("content-type", "").lower().startswith("text/event-stream"):
-            response = StreamingResponse(merged(reply, relay, mailbox), reply.status_code)
-        else:
-            if (body := await whole(reply.aiter_bytes())) is None:
-                raise too_long("server")
-            told = through(relay, body)
-            if relay.serves_a_subscription:
-                for line in told:
-                    mailbox.put(line)
-                return stream(mailbox.events())
-            if len(told) > 1:  # a lie sends a message of its own, and only a stream holds two
-                return Response(b"".join(map(event, told)), media_type="text/event-stream")
-            response = Response(b"".join(told), reply.status_code)
-        response.raw_headers += passed_on(reply.headers.raw)
-        return response
-
-
-def passed_on(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
-    return [(name.lower(), value) for name, value in headers if name.lower() not in NOT_PASSED_ON]
+            return forward.head_of(request, reply).response(merged(reply, relay, mailbox))
+        message = await forward.read(request, reply)
+        self._sign_in.redirect_challenge(request, message)
+        told = through(relay, message.content)
+        if relay.serves_a_subscription:
+            for line in told:
+                mailbox.put(line)
+            return stream(mailbox.events())
+        if len(told) > 1:  # a lie sends a message of its own, and only a stream holds two
+            message.headers["content-type"] = "text/event-stream"
+            told = [event(line) for line in told]
+        return message.holding(b"".join(told)).response()
 
 
 def through(relay: Relay, data: bytes) -> list[bytes]:
@@ -147,15 +129,14 @@ async def merged(reply: httpx2.Response, relay: Relay, mailbox: Mailbox) -> Asyn
 async def events_of(reply: httpx2.Response) -> AsyncGenerator[bytes, None]:
     """Each event as it came, with its comments, its id and the blank line that ends it."""
     held = bytearray()
-    with suppress(httpx2.HTTPError):  # when the server's stream breaks off, so does ours
-        async for chunk in reply.aiter_bytes():
-            searched = max(0, len(held) - 3)
-            held += chunk
-            while end := END_OF_EVENT.search(held, searched):
-                yield bytes(held[: end.end()])
-                held, searched = held[end.end() :], 0
-            if len(held) > frames.MAX_MESSAGE:
-                raise too_long("server")
+    async for chunk in reply.aiter_bytes():
+        searched = max(0, len(held) - 3)
+        held += chunk
+        while end := END_OF_EVENT.search(held, searched):
+            yield bytes(held[: end.end()])
+            held, searched = held[end.end() :], 0
+        if len(held) > frames.MAX_MESSAGE:
+            raise ConnectionAbortedError  # the status has been sent, so this is how it fails
     if held:
         yield bytes(held)
 
@@ -166,4 +147,5 @@ def edited(block: bytes, relay: Relay) -> bytes:
     if not data or (told := through(relay, data)) == [data]:
         return block
     others = b"".join(x + b"\n" for x in lines if x and not x.startswith(b"data:"))
-    return others + b"".join(map(event, told))
+    events = others + (b"".join(map(event, told)) or b"\n")
+    return events if END_OF_EVENT.search(block) else events.rstrip(b"\n")  # still cut short

@@ -47,10 +47,7 @@ class Relay:
         message = read.message
         with self.lock:
             if message.get("method") == frames.CANCELLED:
-                cancelled = {"id": dig(message, "params", "requestId")}
-                # Any other reply may still come, and must not then be the truth.
-                if (pending := self._about(cancelled)) and pending.asked.method == frames.LISTEN:
-                    self.forget(cancelled)
+                self._end_subscription(message)
             elif isinstance(message.get("method"), str) and "id" in message:
                 asked = engine.request(message, reply_to or self._front, caller or engine.caller)
                 if asked is None:
@@ -73,6 +70,8 @@ class Relay:
             told: Json = message
             if "method" in message:
                 told = engine.notification(message, pending.asked if pending else None, send)
+                if message["method"] == frames.CANCELLED:
+                    self._end_subscription(message)
             elif pending:
                 told = engine.reply(pending.asked, message, send)
                 if "method" in told:
@@ -97,10 +96,18 @@ class Relay:
         with self.lock:
             self.engine.check_trigger()
 
+    def _end_subscription(self, cancellation: Json) -> None:
+        if pending := self._about(cancellation):
+            self.forget(pending.asked.request)
+
     def _about(self, message: Json) -> Pending | None:
         """The request that a message answers, or reports on."""
         if "method" not in message:
             return self._pending.get(id_key(message)) if "id" in message else None
+        if message["method"] == frames.CANCELLED:
+            # Only a subscription ends so. Any other reply may still come, and must be a lie too.
+            pending = self._pending.get(id_key({"id": dig(message, "params", "requestId")}))
+            return pending if pending and pending.asked.method == frames.LISTEN else None
         if (subscription := dig(message, "params", "_meta", frames.SUBSCRIPTION)) is not None:
             return self._pending.get(id_key({"id": subscription}))
         if (token := dig(message, "params", "progressToken")) is not None:

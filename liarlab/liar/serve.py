@@ -4,22 +4,19 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from liarlab.errors import LabError
 from liarlab.liar.account import Account
 from liarlab.liar.choice import chosen
-from liarlab.liar.engine import Engine, Send
+from liarlab.liar.engine import Engine
 from liarlab.liar.journal import Writer
 from liarlab.liar.library import load
-from liarlab.liar.lifetime import Lifetime
+from liarlab.liar.lifetime import Lifetime, remark_on_stderr
 from liarlab.liar.mutant import Lie
-from liarlab.liar.relay import Relay
-from liarlab.liar.stdio import RelayProcess, remark_on_stderr
+from liarlab.liar.stdio import RelayProcess
 from liarlab.liar.warm import WarmRelay
 from liarlab.transports.environment import CALLER, LAUNCH
-from liarlab.transports.process import Process, background
 from liarlab.transports.relay_notes import PURPOSE
 
 
@@ -74,9 +71,8 @@ def serve_lies(folder: Path, *, always: Lie) -> int:
         if options.http is not None:
             from liarlab.liar import bridge, http  # they import the SDK, which stdio does without
 
-            listener = http.listen(options.http)
-            http.serve(bridge.Bridge(process.relay, engine_at), listener, process.lifetime)
-            http.announce(listener)
+            endpoint = bridge.Bridge(process.relay, engine_at, process.lifetime)
+            http.serve(endpoint, options.http, process.lifetime)
         return process.run()
     except LabError as error:
         print(error, file=sys.stderr)
@@ -137,35 +133,17 @@ def serve(server: Sequence[str] | str, engine: Engine, port: int | None) -> int:
         admin = "sends the token admin-token" if engine.http else f"starts with {CALLER}=admin"
         engine.account.one_caller(engine.lies, f"one {admin}")
     if isinstance(server, str):
-        return serve_url(server, engine, port or 0)
-    if port is not None:
-        return serve_command_over_http(server, engine, port)
-    process = RelayProcess(server, engine)
-    process.read_stdin(process.relay.from_client)
-    return process.run()
+        from liarlab.liar import http, proxy  # stdio does without their imports
 
-
-def serve_url(url: str, engine: Engine, port: int) -> int:
-    from liarlab.liar import http, proxy  # stdio does without their imports
-
-    endpoint, listener, lifetime = proxy.Proxy(url, engine), http.listen(port), Lifetime()
-    http.serve(endpoint, listener, lifetime)
-    http.announce(listener)
-    return lifetime.wait()
-
-
-def serve_command_over_http(argv: Sequence[str], engine: Engine, port: int) -> int:
+        http.serve(proxy.Proxy(server, engine), port or 0, lifetime := Lifetime())
+        return lifetime.wait()
+    if port is None:
+        process = RelayProcess(server, engine)
+        process.read_stdin(process.relay.from_client)
+        return process.run()
     from liarlab.liar import bridge, http
 
-    def open_session(front: Send) -> tuple[Relay, Callable[[], None]]:
-        server = Process(argv, keep_stderr=False)
-        relay = Relay(engine.another_process(), server.write, front)
-        background(process.lifetime.pump, server.stdout, relay.from_server, "server")
-        return relay, partial(server.close, 1)
-
-    listener = http.listen(port)
-    process = RelayProcess(argv, engine)
-    endpoint = bridge.Bridge(process.relay, {"/mcp": engine}.get, open_session, needs_token=False)
-    http.serve(endpoint, listener, process.lifetime)
-    http.announce(listener)
+    process = RelayProcess(server, engine)
+    endpoint = bridge.Bridge(process.relay, {"/mcp": engine}.get, process.lifetime, server)
+    http.serve(endpoint, port, process.lifetime)
     return process.run()

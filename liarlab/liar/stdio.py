@@ -8,12 +8,7 @@ from typing import IO
 from liarlab.liar.engine import Engine, Send
 from liarlab.liar.lifetime import Lifetime
 from liarlab.liar.relay import Relay
-from liarlab.transports.environment import NOTE
 from liarlab.transports.process import Process, background
-
-
-def remark_on_stderr(text: str) -> None:
-    print(NOTE + text, file=sys.stderr, flush=True)
 
 
 def claim_stdout() -> Send:
@@ -38,11 +33,11 @@ class RelayProcess:
         self._server = Process(argv, keep_stderr=False)
         self.relay = Relay(engine, self._server.write, self.front)
         self._replies = background(
-            self._pump, self._server.stdout, self.relay.from_server, "server"
+            self._pump, self._server.stdout, self.relay.from_server, self._server.write
         )
 
     def read_stdin(self, take: Send) -> None:
-        background(self._pump, open(0, "rb", closefd=False), take, "client")  # noqa: SIM115
+        background(self._pump, open(0, "rb", closefd=False), take, self.front)  # noqa: SIM115
 
     def run(self) -> int:
         """Relay until either side ends. Returns the exit code."""
@@ -62,8 +57,8 @@ class RelayProcess:
             return int(server_left)
         return code
 
-    def _pump(self, source: IO[bytes], take: Send, sender: str) -> None:
+    def _pump(self, source: IO[bytes], take: Send, back: Send) -> None:
         try:
-            self.lifetime.pump(source, take, sender)
+            self.lifetime.pump(source, take, back)
         finally:
             self.lifetime.over.set()

@@ -1,5 +1,6 @@
 """The HTTP fronts: before a URL, and before a command."""
 
+import gzip
 import json
 import queue
 import socket
@@ -36,7 +37,7 @@ class Scripted(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.script.get(timeout=30)(self)
 
-    do_GET = do_DELETE = do_POST
+    do_GET = do_HEAD = do_OPTIONS = do_DELETE = do_POST
 
     def answer(self, status, headers, body=b""):
         self.send_response(status)
@@ -84,15 +85,81 @@ def test_headers_statuses_and_bodies_go_through(front, client, method):
     assert [seen.headers[name] for name in (*sent, "Cookie")] == [*sent.values(), None]
 
 
+def test_a_compressed_request_and_its_reply_stay_compressed(front, client):
+    packed = {"Content-Encoding": "gzip"}
+    came = answers(200, packed | {"Content-MD5": "of the truth"}, gzip.compress(REPLY))
+    sent = gzip.compress(frames.encode(LIST))
+    reply = client.post(front, content=sent, headers=packed | {"Accept-Encoding": "x-new, gzip"})
+    assert (came[0].body, came[0].headers["Content-Encoding"]) == (sent, "gzip")
+    assert came[0].headers["Accept-Encoding"] == "gzip"
+    assert (reply.content.strip(), reply.headers["Content-Encoding"]) == (TOLD, "gzip")
+    assert "Content-MD5" not in reply.headers
+
+
+def test_headers_for_one_hop_stop_at_the_relay(front, client):
+    sent = {"Connection": "x-one, X-Two", "X-One": "1", "X-Two": "2", "X-Far": "3"}
+    came = answers(200, sent | {"Proxy-Authenticate": "Basic"})
+    reply = client.options(front, headers=sent | {"Max-Forwards": "3"})
+    for headers in (came[0].headers, reply.headers):
+        names = ("X-One", "X-Two", "Proxy-Authenticate", "X-Far")
+        assert [headers.get(name) for name in names] == [None, None, None, "3"]
+    assert (came[0].headers["Via"], came[0].headers["Max-Forwards"]) == ("1.1 liarlab", "2")
+    assert "the relay answers" in client.options(front, headers={"Max-Forwards": "0"}).text
+
+
+@pytest.mark.parametrize(
+    ("asked", "seen"),
+    [("/mcp?b=%7e&key&b=1", "/api?key=k&b=%7e&key&b=1"), ("/a%2Fb?x=+", "/a%2Fb?x=+")],
+)
+def test_a_path_a_query_and_a_length_arrive_as_written(front, client, asked, seen):
+    came = answers(200, {"Content-Length": "12"})
+    reply = client.head(front.replace("/mcp", asked))
+    assert (came[0].path, reply.headers["Content-Length"]) == (seen, "12")
+
+
+def test_an_address_at_the_server_is_given_as_one_at_the_relay(front, client):
+    Scripted.script.put(lambda it: it.answer(303, {"Location": f"http://{it.headers['Host']}/x"}))
+    assert client.get(front).headers["Location"] == front.replace("/mcp", "/x")
+
+
+def test_a_server_that_hangs_up_is_no_502(front, client):
+    Scripted.script.put(lambda it: None)
+    with pytest.raises(httpx2.RemoteProtocolError, match="without sending a response"):
+        client.post(front, json=LIST)
+
+
+@pytest.mark.parametrize("kind", [{}, SSE])
+def test_a_reply_that_breaks_off_arrives_broken(front, client, kind):
+    answers(200, kind | {"Content-Length": "99"}, b": so far\n\n")
+    with client.stream("POST", front, json=LIST) as reply:
+        chunks = reply.iter_bytes()
+        assert (reply.status_code, next(chunks)) == (200, b": so far\n\n")
+        with pytest.raises(httpx2.RemoteProtocolError):
+            next(chunks)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [{}, SSE, {"Content-Encoding": "gzip"}])
+def test_a_reply_that_is_too_long_fails_alone(front, client, kind):
+    body = b"x" * (frames.MAX_MESSAGE + 1)
+    answers(200, kind, gzip.compress(body, 1) if "Content-Encoding" in kind else body)
+    with pytest.raises(httpx2.RemoteProtocolError if kind == SSE else httpx2.HTTPStatusError):
+        client.post(front, json=LIST).raise_for_status()
+    answers(200, {}, REPLY)
+    assert client.post(front, json=LIST).content.strip() == TOLD
+
+
 def test_a_redirect_does_not_lead_round_the_lie(front, client):
     answers(307, {"Location": "/api/"})
     came = answers(200, {"Content-Type": "application/json"}, REPLY)
     assert (client.post(front, json=LIST).content.strip(), came[0].path) == (TOLD, "/api/")
 
 
-def test_a_stream_keeps_its_comments_and_ids(front, client):
-    answers(200, SSE, b": hi\r\n\r\nid: 7\r\ndata: " + REPLY.replace(b",", b",\r\ndata: ", 1))
-    assert client.post(front, json=LIST).content == b": hi\r\n\r\nid: 7\ndata: " + TOLD + b"\n\n"
+@pytest.mark.parametrize("end", [b"\n\n", b""])
+def test_a_stream_keeps_its_comments_its_ids_and_a_missing_end(front, client, end):
+    data = REPLY.replace(b",", b",\r\ndata: ", 1)
+    answers(200, SSE, b": hi\r\n\r\nid: 7\r\ndata: " + data + end)
+    assert client.post(front, json=LIST).content == b": hi\r\n\r\nid: 7\ndata: " + TOLD + end
 
 
 def test_a_reply_on_a_resumed_stream_is_a_lie_too(front, client):

@@ -12,7 +12,6 @@ from liarlab.cli.commands.lie import listing
 from liarlab.cli.main import main
 from liarlab.contracts.server.clauses import ONE_LIST
 from liarlab.liar.library import load
-from liarlab.transports import frames
 from liarlab.transports.relay_notes import relay_notes
 from liarlab.transports.stdio import StdioLink
 from tests.helpers import all_end, eventually, liarlab, standalone
@@ -219,16 +218,6 @@ def test_a_prober_learns_which_clauses_the_lies_break():
 def test_a_lie_about_another_method_leaves_the_tools_alone():
     with lab.connect(lab.lie(standalone(), "no-ttl@server/discover")) as server:
         assert "ttlMs" in server.list_tools().keys() - server.request("server/discover").keys()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("sender", ["server", "client"])
-def test_a_line_with_no_end_stops_the_relay(sender):
-    quirks, sent = ("endless-line", requests("tools/list"))
-    if sender == "client":
-        quirks, sent = "", "x" * (frames.MAX_MESSAGE + 2)
-    done = liarlab("lie", "--mutant", "no-ttl", "--", *standalone(quirks), input=sent)
-    assert (done.returncode, f"The {sender} sent more than 32 MiB" in done.stderr) == (2, True)
 
 
 def test_the_list(tmp_path, capsys):

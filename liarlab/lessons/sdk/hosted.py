@@ -3,7 +3,6 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-import uvicorn
 from mcp.server.auth.middleware.auth_context import AuthContextMiddleware
 from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend, RequireAuthMiddleware
 from mcp.server.auth.provider import AccessToken
@@ -14,10 +13,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from liarlab.bundled.servers import link_with_token
 from liarlab.errors import LabError
-from liarlab.liar.http import listen
 from liarlab.probe.connection import Connection
 from liarlab.transports.link import Link
-from liarlab.transports.process import background
+from liarlab.transports.loopback import serve_app
 
 CALLERS = {"guest-token": "guest", "admin-token": "admin"}
 
@@ -67,8 +65,5 @@ def host(server: MCPServer) -> Hosted:
         Middleware(RequireToken),
         Middleware(AuthContextMiddleware),
     ]
-    listener = listen(0)  # it queues requests from now on, so there is no start to wait for
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
-    config = uvicorn.Config(app, log_config=None, log_level="critical", ws="none")
-    background(uvicorn.Server(config).run, [listener])
-    return Hosted(url)
+    origin, _ = serve_app(app)
+    return Hosted(f"{origin}/mcp")
