@@ -3,25 +3,22 @@
 import ast
 import re
 import shutil
-import subprocess
-import sys
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
-from liarlab.bundled.junit import TestRun as TestRun
-from liarlab.bundled.junit import read_junit
 from liarlab.bundled.pool import Pool
+from liarlab.bundled.pytest_process import PytestProcess
 from liarlab.bundled.role import Choice, Role
 from liarlab.bundled.servers import first_page
+from liarlab.core.pytest_run import TestRun
 from liarlab.display.spinner import working
-from liarlab.errors import LabError, interruptible
+from liarlab.errors import interruptible
 from liarlab.liar.library import load
 from liarlab.paths import SERVERS, new_path
 from liarlab.transports.frames import Json
-from liarlab.transports.process import Process
 
-PYTEST_S = 240
-TEST_FILE, RESULTS = "test_contract.py", "results.xml"
+TEST_FILE = "test_contract.py"
 MAIN = 'if __name__ == "__main__":'
 
 
@@ -77,35 +74,17 @@ class Scratch:
     @interruptible
     def pytest(self, source: str, *options: str) -> TestRun:
         """Run `source` as a test file, in a pytest process whose servers are this copy's."""
-        argv = [sys.executable, "-m", "pytest", *self.prepare_pytest(source), *options]
-        with working("Running pytest", 1) as step:
-            process = Process(argv, self.pytest_environment, cwd=self.folder)
+        with working("Running pytest", 1) as step, closing(PytestProcess()) as process:
+            self.begin_pytest(process, source, *options)
             step("a real process")
-            try:
-                process.finish(PYTEST_S)
-            except subprocess.TimeoutExpired:
-                raise LabError(f"pytest was still running after {PYTEST_S} s.") from None
-        return self.pytest_results(process.stderr)
+            return process.result()
 
-    def prepare_pytest(self, source: str) -> list[str]:
-        """Write the test file, and return the arguments that run it from this folder."""
+    def begin_pytest(
+        self, process: PytestProcess, source: str, *options: str, **selection: Any
+    ) -> None:
         self.write("pytest.ini", "[pytest]")
-        self.write(TEST_FILE, source)
-        self.write(RESULTS, "")
-        return [TEST_FILE, f"--junitxml={RESULTS}"]
-
-    @property
-    def pytest_environment(self) -> dict[str, str]:
-        return {
-            "LIARLAB_SERVERS": str(self._servers),
-            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-            "PYTEST_ADDOPTS": "",
-        }
-
-    def pytest_results(self, stderr: str) -> TestRun:
-        if run := read_junit(self.folder / RESULTS, TEST_FILE):
-            return run
-        raise LabError(f"pytest did not finish its run.\n{stderr}")
+        env = {"LIARLAB_SERVERS": str(self._servers)}
+        process.begin(self.write(TEST_FILE, source), env, *options, **selection)
 
 
 def scratch() -> Scratch:

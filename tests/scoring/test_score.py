@@ -7,9 +7,9 @@ import sys
 from contextlib import nullcontext
 
 import pytest
-from liarlab.scoring.changes import reply_diff
 
 import liarlab as lab
+from liarlab.core.diff import reply_diff
 from tests.helpers import (
     LIARLAB,
     all_end,

@@ -15,15 +15,15 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import pytest
-
 import liarlab
 from liarlab.bundled.pool import Pool
 from liarlab.bundled.role import Role, library
 from liarlab.bundled.source import use
 from liarlab.core.guard import StoppedAnswer
 from liarlab.core.output import capped_output
-from liarlab.errors import LabError, ProbeError, line_in
+from liarlab.core.pytest_run import TestRun, run_pytest
+from liarlab.errors import LabError, ProbeError
+from liarlab.inside.reporter import Ending
 from liarlab.lessons.checking.checker import place_in
 from liarlab.paths import new_path
 from liarlab.transports.process import Process, background
@@ -43,36 +43,7 @@ class Scenario:
     advertised: list[str] = field(default_factory=list)  # tools that the contract gains
 
 
-@dataclass
-class Run:
-    """What one run of pytest came to. It is also the plugin that finds that out."""
-
-    passed: int = 0
-    failed: list[str] = field(default_factory=list)  # each test, with its message
-    crash: str = ""  # the first error that was not an assertion
-    crash_line: int | None = None
-    server_trouble: str = ""
-
-    @property
-    def green(self) -> bool:
-        return self.passed > 0 and not self.failed
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.passed += report.passed and report.when == "call"
-
-    def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
-        assert call.excinfo
-        error = call.excinfo.value
-        words = str(getattr(error, "msg", error)).partition("\n")[0]
-        self.failed.append(f"{node.name}: {words}")
-        if isinstance(error, ProbeError):
-            self.server_trouble = str(error)
-        elif not (self.crash or isinstance(error, AssertionError | pytest.fail.Exception)):
-            self.crash = f"{type(error).__name__}: {words}"
-            self.crash_line = line_in(str(node.path), error)
-
-
-def run_file(text: str, scenarios: list[Scenario]) -> list[Run]:
+def run_file(text: str, scenarios: list[Scenario]) -> list[TestRun]:
     """A run for each scenario, up to the first in which the file has the wrong colour."""
     folder = new_path()
     folder.mkdir()
@@ -89,7 +60,7 @@ def run_file(text: str, scenarios: list[Scenario]) -> list[Run]:
 
     try:
         process.finish(PATIENCE_S)
-        runs = [Run(**run) for run in json.loads((folder / "runs.json").read_bytes())]
+        endings = json.loads((folder / "runs.json").read_bytes())
     except KeyboardInterrupt as stop:
         raise (StoppedAnswer(place()) if place() else stop) from None
     except subprocess.TimeoutExpired:
@@ -97,9 +68,10 @@ def run_file(text: str, scenarios: list[Scenario]) -> list[Run]:
         raise LabError(f"{sentence}\nIs there a loop?") from None
     except FileNotFoundError:
         raise LabError(f"pytest did not finish its run.\n{process.stderr}") from None
-    for run in runs:
-        if run.server_trouble:  # red, and through no merit of the file's
-            raise ProbeError(run.server_trouble)
+    runs = [TestRun([Ending(**each) for each in run]) for run in endings]
+    for problem in (each for run in runs for each in run.problems):
+        if problem.error == ProbeError.__name__:  # red, and through no merit of the file's
+            raise ProbeError(problem.message)
     return runs
 
 
@@ -117,15 +89,13 @@ class ChangedServers(Pool):
         return super().playing(replace(role, ids=(*ids, *self.scenario.everywhere)), **how)
 
 
-def runs_of(scenarios: list[Scenario]) -> Iterator[Run]:
+def runs_of(scenarios: list[Scenario]) -> Iterator[TestRun]:
     servers, tools = ChangedServers(), liarlab.advertised()
     use(servers)
     liarlab.advertised = lambda: tools + servers.scenario.advertised
     for servers.scenario in scenarios:
-        run = Run()
-        sys.modules.pop(Path(TEST_FILE).stem, None)  # its top level may have asked a server
         with capped_output():  # pytest's own capture would keep all that a loop prints
-            pytest.main([TEST_FILE, "-xs", "--tb=no", "-p", "no:cacheprovider"], plugins=[run])
+            run = run_pytest(TEST_FILE, "-xs", "--tb=no")
         yield run
         if run.green != servers.scenario.green:
             break
@@ -146,4 +116,6 @@ if __name__ == "__main__":
     background(report_running_line, threading.get_ident(), Path(RUNNING).absolute())
     given = [Scenario(**order) for order in json.loads(Path("orders.json").read_bytes())]
     results = Path("runs.json").absolute()
-    results.write_text(json.dumps([asdict(run) for run in runs_of(given)]), encoding="utf-8")
+    results.write_text(
+        json.dumps([asdict(run)["endings"] for run in runs_of(given)]), encoding="utf-8"
+    )

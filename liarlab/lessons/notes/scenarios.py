@@ -1,17 +1,14 @@
 """Run the take-home file under real pytest, once for each thing that could go wrong."""
 
-import json
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from liarlab.bundled.junit import TestRun
-from liarlab.bundled.scratch import PYTEST_S, Scratch
-from liarlab.errors import LabError
+from liarlab.bundled.pytest_process import PytestProcess
+from liarlab.bundled.scratch import Scratch
+from liarlab.core.pytest_run import TestRun
 from liarlab.lessons.notes.stock import SERVER_FILE
-from liarlab.transports.process import Process, background
 
 HERE = Path(__file__).parent
 MUTANTS = {"no-ttl": "ttl-present", "missing-tool": "catalog-names", "reversed": "catalog-order"}
@@ -56,52 +53,29 @@ def faults() -> Iterator[Scenario]:
         yield Scenario(f"{mutant} tells a second lie", tip, "", mutant, (mutant, other))
 
 
-class Host:
-    """Our end of pytest_host.py."""
-
-    def __init__(self) -> None:
-        self._process = Process([sys.executable, "-P", str(HERE / "pytest_host.py")])
-        self._copy = Scratch()
-
-    def begin(self, source: str, scenario: Scenario) -> None:
-        self._copy = copy = Scratch()
-        server = (HERE / "stand_in.py").read_text(encoding="utf-8")
-        copy.write(SERVER_FILE, server.replace('FAULT = ""', f"FAULT = {scenario.fault!r}"))
-        if scenario.mutant:
-            copy.retell(scenario.mutant, *scenario.instead)
-        order = {
-            "folder": str(copy.folder),
-            "env": copy.pytest_environment,
-            "arguments": [*copy.prepare_pytest(source), "-x", "--tb=short", "-pno:cacheprovider"],
-            "first": scenario.mutant,
-            # A faulty server upsets the mutants' tests too, which would hide a weak first test.
-            "without": list(MUTANTS) if scenario.fault else [],
-        }
-        self._process.write(json.dumps(order).encode() + b"\n")
-
-    def result(self) -> TestRun:
-        reader = background(self._process.stdout.readline)
-        reader.join(PYTEST_S)
-        if reader.is_alive():
-            raise LabError(f"pytest was still running after {PYTEST_S} s.")
-        return self._copy.pytest_results(self._process.stderr)
-
-    def close(self) -> None:
-        self._process.close()
+def begin(process: PytestProcess, source: str, scenario: Scenario) -> None:
+    copy = Scratch()
+    server = (HERE / "stand_in.py").read_text(encoding="utf-8")
+    copy.write(SERVER_FILE, server.replace('FAULT = ""', f"FAULT = {scenario.fault!r}"))
+    if scenario.mutant:
+        copy.retell(scenario.mutant, *scenario.instead)
+    # A faulty server upsets the mutants' tests too, which would hide a weak first test.
+    without = list(MUTANTS) if scenario.fault else []
+    copy.begin_pytest(process, source, "-x", "--tb=no", first=scenario.mutant, without=without)
 
 
 @contextmanager
 def runs(source: str, scenarios: Sequence[Scenario]) -> Iterator[Iterator[TestRun]]:
     """The results in order, two at a time. Leaving the block ends whatever is still running."""
 
-    def results(hosts: list[Host]) -> Iterator[TestRun]:
+    def results(hosts: list[PytestProcess]) -> Iterator[TestRun]:
         for host, scenario in zip(hosts, scenarios, strict=False):
-            host.begin(source, scenario)
+            begin(host, source, scenario)
         for number in range(len(scenarios)):
             host = hosts[number % len(hosts)]
             yield host.result()
             if (following := number + len(hosts)) < len(scenarios):
-                host.begin(source, scenarios[following])
+                begin(host, source, scenarios[following])
 
-    with closing(Host()) as one, closing(Host()) as another:
+    with closing(PytestProcess()) as one, closing(PytestProcess()) as another:
         yield results([one, another])

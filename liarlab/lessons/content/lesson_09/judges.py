@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from liarlab.core.pytest_run import TestRun
 from liarlab.display.spinner import working
 from liarlab.lessons.checking.cases import about, sent, tool_names
 from liarlab.lessons.checking.checker import Outcome, Rejected, place_in, written_file
 from liarlab.lessons.checking.family import FOUR, WORSE, replies
 from liarlab.lessons.checking.own_lies import function_of, lost, same, served
-from liarlab.lessons.checking.scenarios import Run, Scenario, run_file
+from liarlab.lessons.checking.scenarios import Scenario, run_file
 from liarlab.text import clip, listed, printable
 from liarlab.transports.frames import Json
 
@@ -70,19 +71,20 @@ def pytest_file(answer: str) -> Outcome:
     return Outcome("caught", f"Real pytest ran your file {len(runs)} times.", evidence)
 
 
-def complaint(file: str, scenario: Scenario, run: Run) -> Rejected:
+def complaint(file: str, scenario: Scenario, run: TestRun) -> Rejected:
     when = f"When {scenario.story},"
     if run.green:
         tip = "" if "assert" in file else " pytest ignores what a test returns."
         sentence = f"{when} every test still passes, and one should fail."
         return Rejected("missed", sentence, scenario.advice + tip)
-    if run.crash:
-        where = f", {place_in(file, run.crash_line)}" if run.crash_line else ""
-        evidence = printable(clip(run.crash, 200) + where)
-        return Rejected("crashed", f"{when} your file raised an error.", evidence)
-    if not run.failed:
+    if not run.problems:
         return Rejected("missed", "pytest ran no test. Do their names start with test_?")
-    evidence = printable(clip(run.failed[0], 200))
+    problem = run.problems[0]
+    if problem.state == "crashed":
+        where = f", {place_in(file, problem.line)}" if problem.line else ""
+        evidence = printable(clip(problem.why, 200) + where)
+        return Rejected("crashed", f"{when} your file raised an error.", evidence)
+    evidence = ": ".join(next(iter(run.failed.items())))
     return Rejected(
         "false alarm", f"{when} your file goes red. {scenario.advice}".strip(), evidence
     )

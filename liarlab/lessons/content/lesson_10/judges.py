@@ -4,8 +4,8 @@ import ast
 
 import pytest
 
-from liarlab.bundled.junit import TestRun
 from liarlab.core.learner_code import blame
+from liarlab.core.pytest_run import TestRun
 from liarlab.display.spinner import working
 from liarlab.lessons.checking.checker import Outcome, Rejected, attempt, written, written_file
 from liarlab.lessons.notes import lists, mending, scenarios

@@ -1,0 +1,37 @@
+"""How each way in which a test can end is read."""
+
+from contextlib import closing
+
+from liarlab.bundled.pytest_process import PytestProcess
+
+TESTS = """\
+import pytest
+@pytest.fixture
+def untidy():
+    yield
+    {}["left"]
+def test_passes(): pass
+def test_asserts(): assert 1 == 2
+def test_in_a_group():
+    try: assert False, "inner"
+    except AssertionError as error: raise ExceptionGroup("outer", [error])
+def test_passes_and_then_its_fixture_crashes(untidy): pass
+@pytest.mark.xfail
+def test_expected(): assert False
+def test_skips(): pytest.skip()
+"""
+
+
+def test_each_ending(tmp_path):
+    runs = []
+    with closing(PytestProcess()) as process:
+        for number, source in enumerate([TESTS, "\ndef test_(:", "", "def test_it(): pass"]):
+            (tmp_path / f"test_{number}.py").write_text(source)
+            process.begin(tmp_path / f"test_{number}.py", {}, "--tb=no")
+            runs.append(process.result())
+    mixed, broken = runs[:2]
+    assert mixed.passed == 1
+    assert mixed.failed == {"test_asserts": "assert 1 == 2", "test_in_a_group": "inner"}
+    assert list(mixed.crashed.values()) == ["KeyError: 'left' (line 5 of the file)"]
+    assert [(each.error, each.line) for each in broken.problems] == [("SyntaxError", 2)]
+    assert [bool(run) for run in runs] == [False, False, False, True]
