@@ -1,14 +1,10 @@
 """One module per benchmark. Each has a function `run` that yields lines of results."""
 
-import io
 import statistics
 import subprocess
 import sys
-import tarfile
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import liarlab as lab
@@ -16,7 +12,6 @@ from liarlab.bundled.role import script_command
 
 ROOT = Path(__file__).resolve().parents[2]
 LIARLAB = [sys.executable, "-m", "liarlab"]
-RELEASE = "1e7e1b2"
 
 
 def seconds(work: Callable[[], object], times: int = 5) -> float:
@@ -30,16 +25,6 @@ def seconds(work: Callable[[], object], times: int = 5) -> float:
 
 def output(*argv: str) -> bytes:
     return subprocess.run(argv, check=True, capture_output=True).stdout
-
-
-@contextmanager
-def released_checkout() -> Iterator[Path]:
-    """The files of the first release. It needs a clone that is not shallow."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = io.BytesIO(output("git", "-C", str(ROOT), "archive", RELEASE))
-        with tarfile.open(fileobj=archive) as files:
-            files.extractall(folder)
-        yield Path(folder)
 
 
 def launch_seconds() -> float:
