@@ -2,6 +2,7 @@ from .bundled.scratch import scratch as scratch
 from .bundled.servers import advertised as advertised
 from .bundled.servers import ask as ask
 from .bundled.servers import launch as launch
+from .cli.lying import serve_lies as serve_lies
 from .clients.audit import audit_client as audit_client
 from .display.table import table as table
 from .errors import LabError as LabError
@@ -25,7 +26,6 @@ from .liar.mutant import Wire as Wire
 from .liar.mutant import mutant as mutant
 from .liar.mutant import need as need
 from .liar.mutant import twin as twin
-from .liar.serve import serve_lies as serve_lies
 from .own.contract import Contract as Contract
 from .probe.audit import audit as audit
 from .probe.connect import connect as connect

@@ -4,9 +4,9 @@ python servers/good.py              # stdio
 python servers/good.py --http 8000  # http://127.0.0.1:8000/mcp; port 0 picks a free one
 """
 
-import argparse
 from typing import Annotated, get_args
 
+import click
 from mcp.server.caching import CacheableMethod, CacheHint
 from mcp.server.mcpserver import Elicit, MCPServer, Resolve
 from pydantic import BaseModel
@@ -55,11 +55,14 @@ for topic in ("about", "stamps"):
     server.resource(f"liarlab://{topic}/{{word}}", name=topic)(lambda word: word)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="The good server.")
-    parser.add_argument("--http", type=int, metavar="PORT", help="serve HTTP on loopback")
-    port = parser.parse_args().http
+@click.command(help="The good server.")
+@click.option("--http", "port", type=int, metavar="PORT", help="Serve HTTP on loopback, not stdio.")
+def main(port: int | None) -> None:
     if port is None:
         server.run()
     else:
         server.run("streamable-http", host="127.0.0.1", port=port)
+
+
+if __name__ == "__main__":
+    main()

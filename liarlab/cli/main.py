@@ -42,24 +42,29 @@ def liarlab() -> None:
 
 
 def main(argv: list[str] | None = None) -> int:
+    return run(liarlab, "liarlab", argv, prefix="liarlab: ")
+
+
+def run(command: click.Command, name: str, argv: list[str] | None = None, prefix: str = "") -> int:
+    """Its exit code. An error is one message on stderr, with no traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a server's text may not fit a Windows code page
             stream.reconfigure(errors="backslashreplace")
     try:
         with spelled_as_flags():
             # Click would expand * and ~ on Windows, in a server's command too.
-            code = liarlab.main(argv, "liarlab", standalone_mode=False, windows_expand_args=False)
+            code = command.main(argv, name, standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
         return int(code)
     except click.exceptions.NoArgsIsHelpError as error:
         print(error.format_message(), file=sys.stderr)
     except click.UsageError as error:
-        where = error.ctx.command_path if error.ctx else "liarlab"
-        print(f"liarlab: {without_values(error)} See: {where} --help", file=sys.stderr)
+        where = error.ctx.command_path if error.ctx else name
+        print(f"{prefix}{without_values(error)} See: {where} --help", file=sys.stderr)
     except BrokenPipeError:  # the reader left, as `head` does. Python flushes once more at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (LabError, OSError) as error:
-        print(f"liarlab: {error}", file=sys.stderr)
+        print(f"{prefix}{error}", file=sys.stderr)
     except click.Abort:
         return 130
     return 2

@@ -1,4 +1,4 @@
-"""What our commands parse differently from Click's: flags cut short, lists of ids, and `--`."""
+"""What our commands parse differently from Click's: lists of ids, and `--`."""
 
 import re
 import sys
@@ -26,8 +26,7 @@ class Command(click.Command):
     allow_extra_args = True  # so that the message about them is ours
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        words = [self._in_full(ctx, word) for word in args]
-        if super().parse_args(ctx, self._with_one_value_each(words)):
+        if super().parse_args(ctx, self._with_one_value_each(args)):
             raise click.UsageError(
                 "There are words left over. Quote a value that has spaces, "
                 "and put the command to run after --.",
@@ -41,13 +40,6 @@ class Command(click.Command):
         except KeyboardInterrupt:
             print("liarlab: interrupted.", file=sys.stderr)
             return 130
-
-    def _in_full(self, ctx: click.Context, word: str) -> str:
-        """The start of just one flag stands for it. Scripts for the first release rely on that."""
-        start, equals, value = word.partition("=")
-        flags = [flag for each in self.get_params(ctx) for flag in each.opts]
-        fitting = [flag for flag in flags if re.match(r"--\w", start) and flag.startswith(start)]
-        return fitting[0] + equals + value if len(fitting) == 1 else word
 
     def _with_one_value_each(self, args: list[str]) -> list[str]:
         """Write `--mutant a b` as `--mutant a --mutant b`, which Click can read."""

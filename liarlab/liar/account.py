@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from liarlab.liar.mutant import Lie, takes_wire
 from liarlab.transports.frames import Json
 
-Record = Callable[[Json], None]
-
 
 class Account:
     def __init__(
-        self, remark: Callable[[str], None] = lambda _: None, record: Record = lambda _: None
+        self,
+        remark: Callable[[str], None] = lambda _: None,
+        record: Callable[[Json], None] = lambda _: None,
     ) -> None:
         self.remark, self.record = remark, record
         self.ran: set[str] = set()  # to its end, whether or not it changed anything

@@ -2,6 +2,7 @@
 
 import base64
 import difflib
+import linecache
 import pickle
 from collections.abc import Sequence
 from pathlib import Path
@@ -55,8 +56,12 @@ def own_lie(given: object) -> Lie:
 def pickled(own: Sequence[Lie]) -> str:
     import cloudpickle  # carries a function from a notebook cell, with the names that it uses
 
+    # A cell is not on disk, so its text goes along, for an error to quote the line.
+    edits = [edit for lie in own for edit in lie.edits.values() if hasattr(edit, "__code__")]
+    files = {edit.__code__.co_filename for edit in edits}
+    cells = {file: linecache.getlines(file) for file in files if not Path(file).is_file()}
     try:
-        return base64.b64encode(cloudpickle.dumps(list(own))).decode()
+        return base64.b64encode(cloudpickle.dumps((list(own), cells))).decode()
     except Exception as error:
         raise LabError(
             f"Your mutant uses something that cannot be sent to a server process: {error}"
@@ -65,4 +70,6 @@ def pickled(own: Sequence[Lie]) -> str:
 
 def unpickled(text: str) -> list[Lie]:
     """Only for what the process that started this one has pickled."""
-    return list(pickle.loads(base64.b64decode(text)))
+    own, cells = pickle.loads(base64.b64decode(text))
+    linecache.cache |= {file: (0, None, lines, file) for file, lines in cells.items()}
+    return list(own)

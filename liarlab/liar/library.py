@@ -4,16 +4,16 @@ import difflib
 import runpy
 import sys
 import textwrap
-import tomllib
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from liarlab.contracts.server.clause import Advertised
 from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
+from liarlab.core.data_file import DataFile
 from liarlab.errors import LabError, line_in
 from liarlab.liar.mutant import Lie, listing_of
 from liarlab.paths import SERVERS
@@ -43,8 +43,8 @@ def aimed_at(lie: Lie, method: str) -> Lie:
     breaks, base = (name and id_on(split_id(name)[0], method) for name in (lie.breaks, lie.base))
     if lie.breaks in EVERY_CLAUSE and breaks not in EVERY_CLAUSE:
         raise LabError(f"{lie.id} breaks {lie.breaks}, which is no clause of {method}.")
-    if (lie.cursors or lie.announces) and not listing.paged:
-        lacks = "pages" if lie.cursors else "list_changed notification"
+    if (lie.cursors and not listing.paged) or (lie.announces and not listing.notification):
+        lacks = "pages" if lie.cursors else "change notification"
         raise LabError(f"{lie.id} cannot be aimed at {method}, which has no {lacks}.")
     id = f"{lie.id}@{method}"
     return replace(lie, id=id, breaks=breaks, base=base, listing=listing, waives=(), admin_tools=())
@@ -111,30 +111,24 @@ class Library:
         return contract
 
 
-def read_terms(path: Path) -> dict[str, Any]:
-    """The advertised contract, with each value checked."""
-    try:
-        terms = {"readable": ""} | tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise LabError(f"Could not read {path}: {error}") from None
-    if missing := [key for key in ("tools", "house", "harmless") if key not in terms]:
-        raise LabError(f"{path} has no line for {', '.join(missing)}.")
-    for key in ("tools", "house"):
-        if not (isinstance(terms.get(key), list) and all(isinstance(x, str) for x in terms[key])):
-            raise LabError(f'In {path}, {key} must be a list of names, as in {key} = ["a", "b"].')
-    for key in ("harmless", "readable"):
-        if not isinstance(terms.get(key), str):
-            raise LabError(f"In {path}, {key} must be one name, in quotes.")
-    if unknown := sorted(terms.keys() - {"tools", "house", "harmless", "readable"}):
-        raise LabError(f"In {path}, {unknown[0]} is none of: tools, house, harmless, readable.")
+class Terms(TypedDict):
+    """contract.toml"""
+
+    tools: list[str]
+    house: list[str]
+    harmless: str
+    readable: str
+
+
+def read_terms(path: Path) -> Terms:
+    file = DataFile(path, Terms)
+    terms: Terms = file.data
     if terms["harmless"] not in terms["tools"]:
-        raise LabError(f"In {path}, harmless names {terms['harmless']!r}, which is not in tools.")
+        raise file.error(("harmless",), f"{terms['harmless']!r} is not in tools.")
     house = [id for id, clause in CLAUSES.items() if clause.rule == "HOUSE"]
     if unknown := [id for id in terms["house"] if id not in house]:
-        raise LabError(
-            f"In {path}, house names {unknown[0]!r}, which is no HOUSE clause. "
-            f"Those are: {', '.join(house)}."
-        )
+        problem = f"{unknown[0]!r} is no HOUSE clause. Those are: {', '.join(house)}."
+        raise file.error(("house",), problem)
     return terms
 
 

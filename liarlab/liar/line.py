@@ -14,7 +14,7 @@ OTHER_SURROGATE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
 @dataclass(frozen=True)
-class Line:
+class ParsedLine:
     """An edit must tell its own lie and no other, so it mends none of the server's faults."""
 
     message: Json = field(default_factory=dict)  # empty if the line holds none
@@ -30,7 +30,7 @@ class Line:
         return f"{self.prefix}{text}\n".encode(errors="surrogateescape")
 
 
-def read_line(data: bytes) -> Line:
+def read_line(data: bytes) -> ParsedLine:
     text = data.decode(errors="surrogateescape")
     numbers: dict[str, str] = {}
 
@@ -46,5 +46,5 @@ def read_line(data: bytes) -> Line:
         except (ValueError, RecursionError):
             continue
         if message.keys() & {"method", "result", "error"}:
-            return Line(message, text[:start], not UNDECODED.search(text), numbers)
-    return Line()
+            return ParsedLine(message, text[:start], not UNDECODED.search(text), numbers)
+    return ParsedLine()

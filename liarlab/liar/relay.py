@@ -9,7 +9,7 @@ import threading
 from dataclasses import dataclass
 
 from liarlab.liar.engine import Engine
-from liarlab.liar.line import Line, read_line
+from liarlab.liar.line import ParsedLine, read_line
 from liarlab.liar.listeners import Asked, Send
 from liarlab.transports import frames
 from liarlab.transports.frames import Json, dig, id_key
@@ -116,7 +116,7 @@ class Relay:
                     return each
         return None
 
-    def _check_that_no_list_slips_by(self, read: Line, line: bytes) -> None:
+    def _check_that_no_list_slips_by(self, read: ParsedLine, line: bytes) -> None:
         for each in self._pending.values():
             listing = LISTINGS.get(each.asked.method)
             if listing and f'"{listing.items_key or "supportedVersions"}"'.encode() in line:

@@ -1,6 +1,5 @@
 """The two ways to start the relay: servers/lying.py, and `liarlab lie` on anyone's server."""
 
-import argparse
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -11,7 +10,7 @@ from liarlab.liar.account import Account
 from liarlab.liar.choice import chosen
 from liarlab.liar.engine import Engine
 from liarlab.liar.journal import Writer
-from liarlab.liar.library import load
+from liarlab.liar.library import Library, load
 from liarlab.liar.lifetime import Lifetime, remark_on_stderr
 from liarlab.liar.mutant import Lie
 from liarlab.liar.stdio import RelayProcess
@@ -36,49 +35,25 @@ def engine_for(
     return Engine(lies, launch, caller, change_file, account=account, http=http)
 
 
-def lying_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description="The lying server. With no flag, it is worse.")
-    add = parser.add_argument
-    add("--twin", action="append", default=[], metavar="ID", help="an honest twin")
-    add("--mutant", nargs="+", action="extend", default=[], metavar="ID", help="a lie to tell")
-    add("--mutant-file", type=Path, metavar="FILE", help="your own mutants")
-    add("--change-file", type=Path, metavar="FILE", help="touching FILE triggers the change")
-    add("--http", type=int, metavar="PORT", help="serve HTTP on loopback")
-    add("--warm", action="store_true", help=argparse.SUPPRESS)
-    return parser.parse_args()
+def serve_bundled(
+    good: Sequence[str], engine: Engine, port: int | None, warm: Library | None
+) -> int:
+    """The body of lying.py. A warm one plays any server of that library, on order."""
+    process = RelayProcess(good, engine)
+    engine_at: Callable[[str], Engine | None] = {"/mcp": engine}.get
+    if warm:
+        relay = WarmRelay(process, warm, always=engine.lies[0])
+        process.read_stdin(relay.from_owner)
+        engine_at = relay.engine_at
+    elif port is None:
+        process.read_stdin(process.relay.from_client)
+    if port is not None:
+        from liarlab.liar import bridge, http  # they import the SDK, which stdio does without
 
-
-def serve_lies(folder: Path, *, always: Lie) -> int:
-    """The body of lying.py: relay `folder`/good.py, with the lies that the command line names."""
-    options = lying_options()
-    try:
-        files, ids = [options.mutant_file] if options.mutant_file else [], list[str]()
-        if options.warm:  # its file holds the lessons' own lies, some of which no clause covers
-            library = load(folder).with_file(*files) if files else load(folder)
-        else:
-            library, ids = chosen(load(folder), options.mutant, files)
-        lies = [always, *library.resolve(options.twin + ids or ["worse"])]
-        account = Account(remark_on_stderr)
-        engine = engine_for(lies, options.change_file, account, http=options.http is not None)
-        process = RelayProcess([sys.executable, str(folder / "good.py")], engine)
-        engine_at: Callable[[str], Engine | None] = {"/mcp": engine}.get
-        if options.warm:
-            warm = WarmRelay(process.relay, process.front, library, always, remark_on_stderr)
-            process.read_stdin(warm.from_owner)
-            engine_at = warm.engine_at
-        elif options.http is None:
-            process.read_stdin(process.relay.from_client)
-        if options.http is not None:
-            from liarlab.liar import bridge, http  # they import the SDK, which stdio does without
-
-            endpoint = bridge.Bridge(process.relay, engine_at, process.lifetime)
-            http.serve(endpoint, options.http, process.lifetime)
-        return process.run()
-    except LabError as error:
-        print(error, file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+        http.serve(
+            bridge.Bridge(process.relay, engine_at, process.lifetime), port, process.lifetime
+        )
+    return process.run()
 
 
 def serve_foreign(

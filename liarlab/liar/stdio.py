@@ -5,8 +5,9 @@ import sys
 from collections.abc import Sequence
 from typing import IO
 
-from liarlab.liar.engine import Engine, Send
+from liarlab.liar.engine import Engine
 from liarlab.liar.lifetime import Lifetime
+from liarlab.liar.listeners import Send
 from liarlab.liar.relay import Relay
 from liarlab.transports.process import Process, background
 

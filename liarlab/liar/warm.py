@@ -1,13 +1,13 @@
 """A warm relay plays many servers, each with its own memory, and switches between them on order."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from liarlab.liar.choice import unpickled
-from liarlab.liar.engine import Engine, Send
+from liarlab.liar.engine import Engine
 from liarlab.liar.library import Library
+from liarlab.liar.lifetime import remark_on_stderr
 from liarlab.liar.mutant import Lie
-from liarlab.liar.relay import Relay
+from liarlab.liar.stdio import RelayProcess
 from liarlab.transports import frames
 from liarlab.transports.frames import Json
 
@@ -16,16 +16,9 @@ ENGINES_KEPT = 4096
 
 
 class WarmRelay:
-    def __init__(
-        self,
-        relay: Relay,
-        front: Send,
-        library: Library,
-        always: Lie,
-        remark: Callable[[str], None],
-    ) -> None:
-        self._relay, self._front = relay, front
-        self._library, self._always, self._remark = library, always, remark
+    def __init__(self, process: RelayProcess, library: Library, always: Lie) -> None:
+        self._relay, self._front = process.relay, process.front
+        self._library, self._always = library, always
         self._engines: dict[str, Engine] = {}
 
     def from_owner(self, line: bytes) -> None:
@@ -50,7 +43,7 @@ class WarmRelay:
             lies = [self._always, *self._library.resolve(order["ids"]), *own]
             change_file = Path(order["change_file"])
             launch, caller, http = order["launch"], order["caller"], order["http"]
-            engine = Engine(lies, launch, caller, change_file, self._remark, http=http)
+            engine = Engine(lies, launch, caller, change_file, remark_on_stderr, http=http)
         self._engines[order["name"]] = engine
         if len(self._engines) > ENGINES_KEPT:
             del self._engines[next(iter(self._engines))]

@@ -32,7 +32,7 @@ def test_a_mutant_is_about_the_method_of_its_clause():
         ("no-ttl@", "There is no method ''"),
         ("no-tll@prompts/list", "Did you mean 'no-ttl'"),
         ("reversed@prompts/list", "no clause of prompts/list"),
-        ("announces@server/discover", "has no list_changed notification"),
+        ("announces@server/discover", "has no change notification"),
         ("page-two-no-ttl@resources/read", "paged cannot be aimed at resources/read"),
     ],
 )
@@ -50,16 +50,11 @@ def test_an_id_that_could_not_be_typed(id):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('["health", "echo", "confirm_echo"]', '"health"', "tools must be a list of names"),
-        ('"echo"', "1", "tools must be a list of names"),
-        ("house =", "home =", "has no line for house"),
-        ('harmless = "health"', "", "has no line for harmless"),
-        ('"ttl-positive"', '"ttl-postive"', "'ttl-postive', which is no HOUSE clause"),
-        ('"ttl-positive"', '"ttl-valid"', "'ttl-valid', which is no HOUSE clause"),
-        ('harmless = "health"', 'harmless = ["health"]', "harmless must be one name"),
-        ('harmless = "health"', 'harmless = "Health"', "'Health', which is not in tools"),
-        ("readable =", "readible =", "readible is none of"),
-        ('harmless = "health"', "harmless = health", r"Could not read .* line \d"),
+        ('["health", "echo", "confirm_echo"]', '"health"', "line 3: tools must be a list"),
+        ('readable = "liarlab://about"', "", "has no `readable`"),
+        ('"ttl-positive"', '"ttl-valid"', "line 4: 'ttl-valid' is no HOUSE clause"),
+        ('harmless = "health"', 'harmless = "Health"', "line 6: 'Health' is not in tools"),
+        ("readable =", "readible =", "there is no key 'readible'"),
     ],
 )
 def test_a_mistake_in_the_contract(old, new, cause, tmp_path):

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from liarlab.cli.parsing import CommandWithRest, ManyWords
+from liarlab.display.columns import columns
 from liarlab.errors import LabError
 from liarlab.liar.choice import chosen
 from liarlab.liar.library import load
@@ -15,8 +16,8 @@ from liarlab.text import printable
 from liarlab.transports.listings import LISTINGS
 
 OTHER_METHODS = (
-    "ID@METHOD tells the same lie of another method, where its clause applies there, as in "
-    f"no-ttl@prompts/list. The methods are: {', '.join(LISTINGS)}."
+    "A lie is about tools/list. For another method, write ID@METHOD, as in no-ttl@prompts/list. "
+    f"The methods are: {', '.join(LISTINGS)}."
 )
 
 
@@ -29,9 +30,19 @@ OTHER_METHODS = (
     metavar="FILE",
     help="Your own mutants. All of them apply, unless --mutant names some.",
 )
-@click.option("--change-file", type=Path, metavar="FILE", help="Touching FILE triggers the change.")
-@click.option("--url", help="A Streamable HTTP server to stand in front of.")
-@click.option("--http", type=int, metavar="PORT", help="Serve HTTP on loopback. 0 picks a port.")
+@click.option(
+    "--change-file",
+    type=Path,
+    metavar="FILE",
+    help="Touch it to make changes-early and the like change their list.",
+)
+@click.option("--url", metavar="URL", help="Your server, if it speaks Streamable HTTP.")
+@click.option(
+    "--http",
+    type=int,
+    metavar="PORT",
+    help="Serve HTTP on this port of 127.0.0.1. 0 picks a free one.",
+)
 @click.option(
     "--list", "list_only", is_flag=True, help="List the mutants and twins, or those named."
 )
@@ -46,7 +57,11 @@ def command(
     journal: Path | None,
     rest: list[str],
 ) -> int:
-    """Serve anyone's server with lies."""
+    """Stand in front of your MCP server, and put lies in its replies.
+
+    Have your client run this in place of the server's command. With --url or --http, it prints
+    the URL to use.
+    """
     files = [file.expanduser() for file in mutant_file]
     if list_only:
         print(printable("\n".join(listing(mutant, files))))
@@ -64,6 +79,5 @@ def listing(named: Sequence[str], files: Sequence[Path]) -> list[str]:
     lies = sorted(library.resolve(ids if named else library.lies), key=lambda lie: not lie.breaks)
     rows = [("id", "breaks", "what it does")]
     rows += [(lie.id, lie.breaks or "nothing: a twin", lie.sentence) for lie in lies]
-    first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
-    table = [f"{id:{first}}  {breaks:{second}}  {sentence}" for id, breaks, sentence in rows]
+    table = columns(rows)
     return table if named else [*table, "", *textwrap.wrap(OTHER_METHODS, 80)]

@@ -9,10 +9,12 @@ from liarlab.text import as_json, clip, listed
 
 
 @click.command(cls=Command)
-@click.option("--good", metavar='"CMD"', help="Default: servers/good.py.")
-@click.option("--worse", metavar='"CMD"', help="Default: servers/lying.py.")
+@click.option("--good", metavar='"CMD"', help="The honest server. Default: servers/good.py.")
+@click.option(
+    "--worse", metavar='"CMD"', help="The server with four lies. Default: servers/lying.py."
+)
 def command(good: str | None, worse: str | None) -> int:
-    """The contrast test: the good server against worse."""
+    """Check that the good server passes and the lying one fails."""
     contrast = smoke.run(good, worse)
     for name, walk in contrast.lists.items():
         page = walk.pages[0] if walk.pages else {}

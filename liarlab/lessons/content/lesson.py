@@ -9,8 +9,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import NotRequired, TypedDict
 
+from liarlab.core.data_file import DataFile
 from liarlab.errors import LabError, line_in
-from liarlab.lessons.content.data_file import DataFile
 from liarlab.paths import COURSE
 
 

@@ -1,4 +1,4 @@
-"""Read a lesson's TOML file. An error in it names the file and the line."""
+"""Read a TOML file whose shape a TypedDict gives. An error in it names the file and the line."""
 
 import re
 import tomllib
@@ -18,7 +18,7 @@ class DataFile:
         self.path = path
         try:
             self._text = path.read_text(encoding="utf-8-sig")
-            self.data = tomllib.loads(self._text)
+            self.data: Any = tomllib.loads(self._text)
         except OSError as error:
             raise LabError(f"Could not read {path}: {error.strerror}.") from None
         except UnicodeDecodeError:
