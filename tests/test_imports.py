@@ -10,6 +10,7 @@ import IPython.display, ipywidgets, jinja2  # a browser's kernel brings builds t
 
 sys.modules["psutil"] = sys.modules["subprocess"] = threading.Thread.start = None
 import liarlab as lab
+import liarlab.hosting.in_page
 
 from liarlab.lessons.content import lessons
 from liarlab.lessons.content.lesson import judges_in

@@ -13,7 +13,7 @@ from liarlab.liar.choice import chosen
 from liarlab.liar.library import load
 from liarlab.liar.lifetime import remark_on_stderr
 from liarlab.liar.mutant import Lie
-from liarlab.liar.serve import engine_for, serve_bundled
+from liarlab.liar.serve import engine_for, serve_command
 
 
 def serve_lies(folder: Path, *, always: Lie) -> int:
@@ -42,6 +42,6 @@ def serve_lies(folder: Path, *, always: Lie) -> int:
         lies = [always, *library.resolve([*twin, *ids] or ["worse"])]
         engine = engine_for(lies, change_file, Account(remark_on_stderr), http=http is not None)
         good = [sys.executable, str(folder / "good.py")]
-        return serve_bundled(good, engine, http, library if warm else None)
+        return serve_command(good, engine, http, bundled=True, warm=library if warm else None)
 
     return run(command, "lying.py")

@@ -19,7 +19,7 @@ from liarlab.liar.choice import pickled, unpickled
 from liarlab.liar.engine import Engine
 from liarlab.liar.link import LyingLink
 from liarlab.liar.upstream import Upstream
-from liarlab.liar.warm import ENGINES_KEPT
+from liarlab.liar.warm import Engines
 from liarlab.transports.frames import Json
 from liarlab.transports.link import Link
 
@@ -41,7 +41,7 @@ class InPage:
         self.lock = threading.RLock()
         self._good = Replay(recording["good"])
         self._lying = Upstream(Replay(recording["lying"]))
-        self._engines: dict[str, Engine] = {}  # the one that was used last comes last
+        self._engines = Engines()
 
     @contextmanager
     def good_server(self) -> Iterator[Link]:
@@ -53,12 +53,7 @@ class InPage:
     ) -> Iterator[Link]:
         if http:
             self.url(role)
-        engine = self._engines.pop(role.name, None) or engine_for(role)
-        self._engines[role.name] = engine
-        if len(self._engines) > ENGINES_KEPT:
-            del self._engines[next(iter(self._engines))]
-        engine.check_trigger()
-        engine.clock = clock
+        engine = self._engines.resume(role.name, lambda: engine_for(role), clock)
         yield PageLink(engine, self._lying)
 
     def url(self, role: Role, clock: float | None = None) -> NoReturn:

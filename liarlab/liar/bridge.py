@@ -17,7 +17,7 @@ from starlette.responses import Response
 
 from liarlab.liar.engine import Engine
 from liarlab.liar.forward import Message
-from liarlab.liar.http import SESSION, Answer, Mailbox, caller_of, event, stream
+from liarlab.liar.http import SESSION, Mailbox, Respond, caller_of, event, stream
 from liarlab.liar.lifetime import Lifetime
 from liarlab.liar.line import read_line
 from liarlab.liar.relay import Relay
@@ -61,7 +61,7 @@ class Bridge:
     argv: Sequence[str] = ()
     sessions: dict[str, Session] = field(default_factory=dict)
 
-    async def __call__(self, request: Request, body: Message, answer: Answer) -> None:
+    async def __call__(self, request: Request, body: Message, answer: Respond) -> None:
         engine, line = self.engine_at(request.url.path.rstrip("/")), body.content
         if engine is None:
             raise HTTPException(404, "No server is here. Launch it again, and read its URL.")
@@ -76,7 +76,7 @@ class Bridge:
         else:
             await self._post(request, line, engine, answer)
 
-    async def _post(self, request: Request, body: bytes, engine: Engine, answer: Answer) -> None:
+    async def _post(self, request: Request, body: bytes, engine: Engine, answer: Respond) -> None:
         read = read_line(body)
         message = read.message
         if "id" not in message:
@@ -99,7 +99,7 @@ class Bridge:
             return await answer(as_json(frames.encode(rejection), 400))
         return await ask(self.relay, engine, request, body, answer)
 
-    async def _in_session(self, request: Request, body: bytes, answer: Answer) -> None:
+    async def _in_session(self, request: Request, body: bytes, answer: Respond) -> None:
         session, read = self.sessions.get(request.headers[SESSION]), read_line(body)
         if session and session.over:
             self._end(session)
@@ -144,7 +144,7 @@ async def ask(
     engine: Engine,
     request: Request,
     body: bytes,
-    answer: Answer,
+    answer: Respond,
     session: Session | None = None,
 ) -> None:
     """Pass one request down the pipe, and answer with whatever comes back about it."""

@@ -24,8 +24,8 @@ from liarlab.transports.loopback import serve_app
 
 # An endpoint answers by calling its last argument, so it lives for as long as its stream does.
 # It raises HTTPException to refuse the request, and ConnectionAbortedError to hang up.
-Answer = Callable[[Response], Awaitable[None]]
-Endpoint = Callable[[Request, Message, Answer], Awaitable[None]]
+Respond = Callable[[Response], Awaitable[None]]
+Endpoint = Callable[[Request, Message, Respond], Awaitable[None]]
 
 SESSION = "Mcp-Session-Id"
 LOCAL = r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?"

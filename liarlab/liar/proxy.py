@@ -13,7 +13,7 @@ from starlette.responses import Response
 from liarlab.liar import forward
 from liarlab.liar.engine import Engine
 from liarlab.liar.forward import Message
-from liarlab.liar.http import SESSION, Answer, Mailbox, caller_of, event, stream
+from liarlab.liar.http import SESSION, Mailbox, Respond, caller_of, event, stream
 from liarlab.liar.line import read_line
 from liarlab.liar.oauth import SignIn
 from liarlab.liar.relay import Relay
@@ -30,7 +30,7 @@ class Proxy:
         self._sessions: dict[str, Relay] = {}
         self._onward: list[bytes] = []
 
-    async def __call__(self, request: Request, body: Message, answer: Answer) -> None:
+    async def __call__(self, request: Request, body: Message, answer: Respond) -> None:
         if response := await self._sign_in.answer(request, body):
             return await answer(response)
         relay, mailbox = self._relay_for(request), Mailbox(self._engine.check_trigger)

@@ -27,7 +27,7 @@ class Relay:
         self.engine = engine  # a warm process swaps it, to play another server
         self.lock = threading.RLock()
         self.serves_a_subscription = False  # a twin has taken on one that the server refused
-        self._upstream, self._front = upstream, front
+        self._upstream, self.front = upstream, front
         self._pending: dict[str, Pending] = {}
 
     @property
@@ -49,7 +49,7 @@ class Relay:
             if message.get("method") == frames.CANCELLED:
                 self._end_subscription(message)
             elif isinstance(message.get("method"), str) and "id" in message:
-                asked = engine.request(message, reply_to or self._front, caller or engine.caller)
+                asked = engine.request(message, reply_to or self.front, caller or engine.caller)
                 if asked is None:
                     return
                 self._pending[id_key(message)] = Pending(asked, engine)
@@ -66,7 +66,7 @@ class Relay:
         with self.lock:
             pending = self._about(message)
             engine = pending.engine if pending else self.engine
-            send = via or (pending.asked.send if pending else self._front)
+            send = via or (pending.asked.send if pending else self.front)
             told: Json = message
             if "method" in message:
                 told = engine.notification(message, pending.asked if pending else None, send)
@@ -79,7 +79,7 @@ class Relay:
                 else:
                     self.forget(message)
                 if pending.asked.method == "initialize" and "result" in told:
-                    engine.listeners.add_legacy(self._front)
+                    engine.listeners.add_legacy(self.front)
             else:
                 self._check_that_no_list_slips_by(read, line)
             if told or honest == "{}":  # a lie swallows a message by emptying it

@@ -35,24 +35,30 @@ def engine_for(
     return Engine(lies, launch, caller, change_file, account=account, http=http)
 
 
-def serve_bundled(
-    good: Sequence[str], engine: Engine, port: int | None, warm: Library | None
+def serve_command(
+    argv: Sequence[str],
+    engine: Engine,
+    port: int | None,
+    *,
+    bundled: bool = False,
+    warm: Library | None = None,
 ) -> int:
-    """The body of lying.py. A warm one plays any server of that library, on order."""
-    process = RelayProcess(good, engine)
+    """Relay a stdio server. A warm relay plays any server of that library, on order."""
+    process = RelayProcess(argv, engine)
     engine_at: Callable[[str], Engine | None] = {"/mcp": engine}.get
     if warm:
-        relay = WarmRelay(process, warm, always=engine.lies[0])
-        process.read_stdin(relay.from_owner)
-        engine_at = relay.engine_at
+        orders = WarmRelay(process.relay, warm)
+        process.read_stdin(orders.from_owner)
+        engine_at = orders.engine_at
     elif port is None:
         process.read_stdin(process.relay.from_client)
     if port is not None:
         from liarlab.liar import bridge, http  # they import the SDK, which stdio does without
 
-        http.serve(
-            bridge.Bridge(process.relay, engine_at, process.lifetime), port, process.lifetime
+        endpoint = bridge.Bridge(
+            process.relay, engine_at, process.lifetime, () if bundled else argv
         )
+        http.serve(endpoint, port, process.lifetime)
     return process.run()
 
 
@@ -107,18 +113,9 @@ def serve(server: Sequence[str] | str, engine: Engine, port: int | None) -> int:
     if CALLER not in os.environ:
         admin = "sends the token admin-token" if engine.http else f"starts with {CALLER}=admin"
         engine.account.one_caller(engine.lies, f"one {admin}")
-    if isinstance(server, str):
-        from liarlab.liar import http, proxy  # stdio does without their imports
+    if not isinstance(server, str):
+        return serve_command(server, engine, port)
+    from liarlab.liar import http, proxy  # stdio does without their imports
 
-        http.serve(proxy.Proxy(server, engine), port or 0, lifetime := Lifetime())
-        return lifetime.wait()
-    if port is None:
-        process = RelayProcess(server, engine)
-        process.read_stdin(process.relay.from_client)
-        return process.run()
-    from liarlab.liar import bridge, http
-
-    process = RelayProcess(server, engine)
-    endpoint = bridge.Bridge(process.relay, {"/mcp": engine}.get, process.lifetime, server)
-    http.serve(endpoint, port, process.lifetime)
-    return process.run()
+    http.serve(proxy.Proxy(server, engine), port or 0, lifetime := Lifetime())
+    return lifetime.wait()

@@ -29,16 +29,16 @@ def claim_stdout() -> Send:
 
 class RelayProcess:
     def __init__(self, argv: Sequence[str], engine: Engine) -> None:
-        self.front = claim_stdout()
         self.lifetime = Lifetime()
         self._server = Process(argv, keep_stderr=False)
-        self.relay = Relay(engine, self._server.write, self.front)
+        self.relay = Relay(engine, self._server.write, claim_stdout())
         self._replies = background(
             self._pump, self._server.stdout, self.relay.from_server, self._server.write
         )
 
     def read_stdin(self, take: Send) -> None:
-        background(self._pump, open(0, "rb", closefd=False), take, self.front)  # noqa: SIM115
+        stdin = open(0, "rb", closefd=False)  # noqa: SIM115
+        background(self._pump, stdin, take, self.relay.front)
 
     def run(self) -> int:
         """Relay until either side ends. Returns the exit code."""

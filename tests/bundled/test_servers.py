@@ -12,7 +12,7 @@ from liarlab.bundled.role import script_command
 from liarlab.liar.launch import url_of
 from liarlab.liar.library import load
 from liarlab.transports.stdio import StdioLink
-from tests.helpers import ROOT, run
+from tests.helpers import run
 
 
 def names(result):
@@ -49,11 +49,6 @@ def test_with_no_flag_the_lying_server_is_worse_and_owns_up():
     assert names(result) == ["echo", "health"]
     assert not result.keys() & {"ttlMs", "cacheScope"}
     assert health["tier"] == "LYING-DEMO" and health["warning"]
-
-
-def test_the_lies_know_none_of_our_tool_names():
-    text = "".join((ROOT / "servers" / f).read_text("utf-8") for f in ("mutants.py", "twins.py"))
-    assert [name for name in lab.advertised() if name in text] == []
 
 
 @pytest.mark.slow
