@@ -4,6 +4,7 @@ from .bundled.servers import ask as ask
 from .bundled.servers import launch as launch
 from .cli.lying import serve_lies as serve_lies
 from .clients.audit import audit_client as audit_client
+from .core.guard import run as run
 from .display.table import table as table
 from .errors import LabError as LabError
 from .lessons.checking.check import check as check
@@ -12,6 +13,7 @@ from .lessons.ready import ready as ready
 from .lessons.sdk.client import sdk_client as sdk_client
 from .lessons.sdk.hosted import host as host
 from .lessons.shop.desk import open_shop as open_shop
+from .lessons.what_if import pytest_file as pytest_file
 from .lessons.widgets.board import board as board
 from .lessons.widgets.callers import two_callers as two_callers
 from .lessons.widgets.client_board import client_board as client_board

@@ -50,6 +50,11 @@ def guarded(
         raise Crash(blame(error)) from error
 
 
+def run(function: Callable[..., Any], *args: Any) -> Any:
+    """Call a function of yours. If it fails or loops, you get one message that names the line."""
+    return guarded(function, *args)
+
+
 def read_answer(answer: object) -> bool | None:
     """What a check said. Python would take "False", or a list of faults, for a yes."""
     if answer not in (True, False, None):

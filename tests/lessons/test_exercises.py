@@ -8,6 +8,7 @@ import pytest
 
 import liarlab as lab
 from liarlab.bundled.neighbours import FAMILIES
+from liarlab.core import endless
 from liarlab.errors import Interrupted
 from liarlab.lessons.checking import family
 from liarlab.lessons.checking.check import outcome_of
@@ -149,16 +150,26 @@ def test_stop_ends_a_mutant_that_loops_only_when_it_is_served(id, tmp_path):
     assert told(id, *solutions()[id].parts)[0] == RIGHT
 
 
-@posix_only
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    "loop", ["while True: print('again')", "pass\nfor n in iter(int, 1): pass"]
+)
+def test_a_test_file_that_loops_is_stopped_at_its_line(loop, monkeypatch):
+    monkeypatch.setattr(endless, "MAX_STEPS", 1000)
+    state, said = told("pytest-file", loop, MUTANT_TEST)
+    assert state == "crashed" and "had to be stopped" in said
+    assert f"of test_good_server_breaks_nothing: {loop.splitlines()[-1]}" in said
+
+
 @pytest.mark.usefixtures("stop_button")
-def test_stop_ends_a_looping_test_file_and_names_its_line(tmp_path):
-    pid = tmp_path / "pid"
-    loop = f"""import os, pathlib, threading
-pathlib.Path({str(pid)!r}).write_text(str(os.getpid()))
-threading.Timer(2, os.kill, [{os.getpid()}, {signal.SIGINT:d}]).start()
-while True: print("again")"""
-    with pytest.raises(Interrupted) as stop:
-        lab.check("pytest-file", *solutions()["pytest-file"].answer(loop, MUTANT_TEST))
-    assert "at line 5 of test_good_server_breaks_nothing: while True" in str(stop.value)
-    assert not alive(int(pid.read_text()))
+def test_stop_ends_a_test_file_and_puts_the_servers_back():
+    file = "import signal\ndef test_it():\n    signal.raise_signal(signal.SIGINT)"
+    with pytest.raises(Interrupted):
+        lab.pytest_file(file, instead={"good": "no-ttl"})
+    assert "ttlMs" in lab.ask("good")
+
+
+def test_a_run_of_a_file_is_true_only_when_it_is_green():
+    file = "import liarlab as lab\ndef test_it():\n    assert 'ttlMs' in lab.ask('good')"
+    assert lab.pytest_file(file)
+    assert not lab.pytest_file(file, instead={"good": "no-ttl"})
+    assert not lab.pytest_file("def helper(): pass")

@@ -117,7 +117,7 @@ def all_that_is_shown(notebook):
         (1, "It is no login"),
         (5, "after a public page 1, does break a MUST"),
         (5, "](12-on-your-own.ipynb)"),
-        (7, "`_meta` is not authorization"),
+        (5, "](09-keep-the-liar-honest.ipynb)"),
         (8, "**authorization context**, not to a person"),
         (8, "guest reads the admin's payslip your public_is_shared says True"),
         (8, "FAILED: public-is-shared@resources/read (1 pass, 1 fail"),

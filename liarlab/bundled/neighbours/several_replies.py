@@ -99,6 +99,11 @@ def pages() -> Iterator[Lie]:
     yield paging("first-cursor-empty", 'Ends page 1 with the cursor "".', [2, 2], lambda _: "")
     yield paging("two-full-pages", "Sends 30 tools on each of 2 pages.", [30, 30], opaque)
     yield paging("one-empty-page", "Sends one page, with no tool.", [0], opaque)
+    yield on_tools(
+        "cursor-mentioned",
+        "Sends one page, whose tools have a field called nextCursor.",
+        lambda tools, _: [{**each, "nextCursor": "2"} for each in tools],
+    )
 
 
 def for_caller(caller: str, step: Step) -> Lie:
@@ -121,11 +126,15 @@ def callers() -> Iterator[Lie]:
             yield stamping(caller, f"told-{scope}", "cacheScope", scope)
         yield for_caller(caller, [*steps.additions()][-1])
     yield stamping("admin", "short-ttl", "ttlMs", 2000)
+    sentence = 'Stamps private, and has cacheScope: "public" in its _meta.'
+    decoy = {"cacheScope": "private", "_meta": {"cacheScope": "public"}}
+    edits = {"page": lambda result: result | decoy}
+    yield Lie("public-only-elsewhere", sentence, None, edits, base="two-tokens")
     for step in (*steps.rewordings("admin"), *steps.renamings("lengthens", "{}_v2".format)):
         yield for_caller("admin", step)
 
 
-def lock(id: str, sentence: str, base: str, text: str, **fields: bool) -> Lie:
+def lock(id: str, sentence: str, base: str, text: str, **fields: Any) -> Lie:
     def answer(params: Json) -> Json | None:
         result = {"resultType": "complete", "content": [{"type": "text", "text": text}], **fields}
         return result if params["name"] == ADMIN_TOOL else None
@@ -143,3 +152,5 @@ def locks() -> Iterator[Lie]:
     yield replace(shown, base="personal-private")
     sentence = "Lets anyone export, and leaves isError out of a success."
     yield lock("quietly-open", sentence, "personal-private", "Exported. Refused: 0 rows.")
+    sentence = "Lets anyone export, and has isError: true in the _meta of its success."
+    yield lock("error-mentioned", sentence, "personal-private", "Done.", _meta={"isError": True})

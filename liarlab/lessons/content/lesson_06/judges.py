@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, product
 
-from liarlab.lessons.checking.cases import about, tool_names
+from liarlab.bundled.role import library
+from liarlab.lessons.checking.cases import tool_names
 from liarlab.lessons.checking.checker import (
     Case,
     Outcome,
@@ -65,10 +66,10 @@ def experiment(old: str, new: str, inside: tuple[bool, ...], after: tuple[bool, 
     ]
     story = ["changed" if shows else "same" for shows in inside] + ["TTL ends"]
     story += ["changed" if shows else "same" for shows in after]
-    evidence = "\n".join(rows) + "\n" + about(new) * any(inside + after)
-    return Case(
-        f"({' → '.join(story)})", (look(before, SENT + SLOW), later), want, evidence.strip()
-    )
+    if any(inside + after):
+        change = library().find(new).sentence
+        rows.append(f"The change: the server now {change[0].lower()}{change[1:]}")
+    return Case(f"({' → '.join(story)})", (look(before, SENT + SLOW), later), want, "\n".join(rows))
 
 
 def ttl_kept(answer: object) -> Outcome:

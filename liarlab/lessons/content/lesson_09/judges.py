@@ -1,16 +1,22 @@
 """The judges of lesson 9: derived liars, and a pytest file."""
 
+import ast
+import traceback
 from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
-from liarlab.core.pytest_run import TestRun
+import pytest
+
+from liarlab.core.guard import Crash
 from liarlab.display.spinner import working
 from liarlab.lessons.checking.cases import about, sent, tool_names
 from liarlab.lessons.checking.checker import Outcome, Rejected, place_in, written_file
 from liarlab.lessons.checking.family import FOUR, WORSE, replies
 from liarlab.lessons.checking.own_lies import function_of, lost, same, served
-from liarlab.lessons.checking.scenarios import Scenario, run_file
+from liarlab.lessons.what_if import TEST_FILE, PytestRun, WhatIf, run_in
 from liarlab.text import clip, listed, printable
-from liarlab.transports.frames import Json
+from liarlab.transports.frames import Json, dig
 
 
 def derived_liar(answer: object) -> Outcome:
@@ -20,71 +26,106 @@ def derived_liar(answer: object) -> Outcome:
             first, second, *rest = honest["tools"]
             wanted, told = {**honest, "tools": [second, first, *rest]}, served(answer, base)
             if not same(told, wanted):
-                sentence = f"In front of {base}, your liar {fault(honest, wanted, told)}."
-                evidence = f"{about(base)}wanted {tool_names(wanted)}\n{sent(told)}"
-                raise Rejected("wrong", sentence, evidence)
+                what, evidence = fault(honest, wanted, told)
+                sentence = f"In front of {base}, your liar {what}."
+                raise Rejected("wrong", sentence, about(base) + evidence)
     return Outcome("right", "It tells the same one lie, however the good server changes.")
 
 
-def fault(honest: Json, wanted: Json, told: Json) -> str:
+def fault(honest: Json, wanted: Json, told: Json) -> tuple[str, str]:
+    """What the liar does wrong, and the part of its reply that shows it."""
     if same(told, honest):
-        return "changes nothing. Edit `result` in place"
-    fields = dict.fromkeys(lost(wanted, told) + lost(told, wanted))
-    return "does not send the tools as wanted" if "tools" in fields else f"changes {listed(fields)}"
+        return "changes nothing. Edit `result` in place", sent(told)
+    if "tools" not in (fields := differing(wanted, told)):
+        return f"changes {listed(fields)}", sent(told)
+    tools = told["tools"] if isinstance(told.get("tools"), list) else []
+    if [dig(tool, "name") for tool in tools] != tool_names(wanted):
+        return "does not send the tools as wanted", f"wanted {tool_names(wanted)}\n{sent(told)}"
+    changed = [
+        f"{want['name']} has another {listed(fields)}"
+        for want, got in zip(wanted["tools"], tools, strict=True)
+        if (fields := differing(want, got))
+    ]
+    what = "has the names in the right order, but changes the tools. Move each tool whole"
+    return what, "\n".join(changed)
+
+
+def differing(one: Json, other: Json) -> list[str]:
+    return list(dict.fromkeys(lost(one, other) + lost(other, one)))
+
+
+@dataclass(frozen=True)
+class Scenario:
+    story: str
+    green: bool  # what the file should be
+    advice: str
+    servers: WhatIf
 
 
 def scenarios() -> Iterator[Scenario]:
-    yield Scenario("nothing is wrong", True)
+    yield Scenario("nothing is wrong", True, "", WhatIf())
     for lie, clause in zip(WORSE, FOUR, strict=True):
         advice = "In the first test, assert that the good server breaks no clause at all."
-        yield Scenario(f"the good server alone breaks {clause}", False, advice, {"good": [lie]})
+        story = f"the good server alone breaks {clause}"
+        yield Scenario(story, False, advice, WhatIf({"good": [lie]}))
     for lie in WORSE:
         advice = "In the second test, assert that the mutant still breaks its clause."
-        yield Scenario(f"{lie} is mended", False, advice, {lie: []})
+        yield Scenario(f"{lie} is mended", False, advice, WhatIf({lie: []}))
     for lie in WORSE:
         for other, clause in zip(WORSE, FOUR, strict=True):
             if other != lie:
                 advice = "In the second test, assert that it breaks `clause` and nothing else."
-                yield Scenario(f"{lie} also breaks {clause}", False, advice, {lie: [lie, other]})
+                both, swapped = WhatIf({lie: [lie, other]}), WhatIf({lie: [other]})
+                yield Scenario(f"{lie} also breaks {clause}", False, advice, both)
                 advice = "In the second test, assert which clause it breaks: it must be `clause`."
-                yield Scenario(f"{lie} breaks {clause} instead", False, advice, {lie: [other]})
+                yield Scenario(f"{lie} breaks {clause} instead", False, advice, swapped)
     advice = "Demand nothing that the contract does not."
-    story = "the good server and its contract both gain a tool"
-    yield Scenario(story, True, advice, everywhere=["grown"], advertised=["shout"])
-    yield Scenario("the good server stamps a shorter TTL", True, advice, everywhere=["short-ttl"])
+    grown, brief = WhatIf({}, ["grown"], ["shout"]), WhatIf({}, ["short-ttl"])
+    yield Scenario("the good server and its contract both gain a tool", True, advice, grown)
+    yield Scenario("the good server stamps a shorter TTL", True, advice, brief)
 
 
 def pytest_file(answer: str) -> Outcome:
     written_file(answer)
     tried = list(scenarios())
-    with working("Running your file", 1) as step:
-        step(f"{len(tried)} runs of pytest")
-        runs = run_file(answer, tried)
-    for scenario, run in zip(tried, runs, strict=False):
-        if run.green != scenario.green:
-            raise complaint(answer, scenario, run)
+    with working("Running your file", len(tried)) as step:
+        for scenario in tried:
+            step(scenario.story)
+            try:
+                run = run_in(scenario.servers, answer, "-x", "--tb=no")
+            except Crash as crash:
+                sentence = f"When {scenario.story}, your file had to be stopped. Is there a loop?"
+                raise Rejected("crashed", sentence, placed(crash.__cause__, answer)) from None
+            if bool(run) != scenario.green:
+                raise complaint(answer, scenario, run)
     evidence = (
         "green when nothing is wrong, and when the good server changes honestly\n"
         "red   when the good server breaks any one clause\n"
         "red   when any mutant is mended, tells a second lie, or tells another"
     )
-    return Outcome("caught", f"Real pytest ran your file {len(runs)} times.", evidence)
+    return Outcome("caught", f"Real pytest ran your file {len(tried)} times.", evidence)
 
 
-def complaint(file: str, scenario: Scenario, run: TestRun) -> Rejected:
+def placed(error: BaseException | None, file: str) -> str:
+    """The error, and the last line of the file that ran before it."""
+    frames = traceback.extract_tb(error and error.__traceback__)
+    lines = [frame.lineno for frame in frames if Path(frame.filename).name == TEST_FILE]
+    where = f", {place_in(file, lines[-1] or 1)}" if lines else ""
+    return printable(clip(f"{type(error).__name__}: {error}".partition("\n")[0], 200)) + where
+
+
+def complaint(file: str, scenario: Scenario, run: PytestRun) -> Rejected:
     when = f"When {scenario.story},"
-    if run.green:
-        tip = "" if "assert" in file else " pytest ignores what a test returns."
+    if run:
+        asserts = any(isinstance(node, ast.Assert) for node in ast.walk(ast.parse(file)))
+        tip = "" if asserts else " pytest ignores what a test returns."
         sentence = f"{when} every test still passes, and one should fail."
         return Rejected("missed", sentence, scenario.advice + tip)
-    if not run.problems:
-        return Rejected("missed", "pytest ran no test. Do their names start with test_?")
-    problem = run.problems[0]
-    if problem.state == "crashed":
-        where = f", {place_in(file, problem.line)}" if problem.line else ""
-        evidence = printable(clip(problem.why, 200) + where)
-        return Rejected("crashed", f"{when} your file raised an error.", evidence)
-    evidence = ": ".join(next(iter(run.failed.items())))
-    return Rejected(
-        "false alarm", f"{when} your file goes red. {scenario.advice}".strip(), evidence
-    )
+    if not run.errors:
+        return Rejected("missed", "pytest ran no test to its end. Do their names start with test_?")
+    test, error = run.errors[0]
+    if not isinstance(error, AssertionError | pytest.fail.Exception):
+        return Rejected("crashed", f"{when} your file raised an error.", placed(error, file))
+    sentence = f"{when} your file goes red. {scenario.advice}".strip()
+    message = str(error).partition("\n")[0]
+    return Rejected("false alarm", sentence, printable(clip(f"{test}: {message}", 200)))
