@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from liarlab.cli.main import run
-from liarlab.cli.parsing import Command, ManyWords
+from liarlab.cli.parsing import LabCommand, ManyWords
 from liarlab.liar.account import Account
 from liarlab.liar.choice import chosen
 from liarlab.liar.library import load
@@ -19,7 +19,7 @@ from liarlab.liar.serve import engine_for, serve_command
 def serve_lies(folder: Path, *, always: Lie) -> int:
     """The body of lying.py: relay `folder`/good.py, with the lies that the command line names."""
 
-    @click.command(cls=Command, context_settings={"help_option_names": ["-h", "--help"]})
+    @click.command(cls=LabCommand, context_settings={"help_option_names": ["-h", "--help"]})
     @click.option("--twin", multiple=True, metavar="ID", help="An honest twin to be. Repeatable.")
     @click.option("--mutant", cls=ManyWords, multiple=True, metavar="ID ...", help="Lies to tell.")
     @click.option("--mutant-file", type=Path, multiple=True, metavar="FILE", help="Your own lies.")

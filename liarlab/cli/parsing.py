@@ -20,7 +20,7 @@ class ManyWords(click.Option):
     """An option that takes every word up to the next option, as in `--mutant no-ttl reversed`."""
 
 
-class Command(click.Command):
+class LabCommand(click.Command):
     """Takes nothing after `--`. An error never repeats a stray word, which may be a secret."""
 
     allow_extra_args = True  # so that the message about them is ours
@@ -52,7 +52,7 @@ class Command(click.Command):
         return words
 
 
-class CommandWithRest(Command):
+class CommandWithRest(LabCommand):
     """Hands the words after `--` to its function, untouched, as the argument `rest`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import click
 
-from liarlab.cli.parsing import Command
+from liarlab.cli.parsing import LabCommand
 from liarlab.errors import LabError
 from liarlab.hosting.jupyter_setup import WIDGET_EXTENSIONS
 from liarlab.lessons.ready import PYTHON, Check, packages
@@ -115,7 +115,7 @@ def diagnose() -> Iterator[Check]:
             yield Check(f"{error.name} is not installed.", f"{PYTHON} -m pip install jupyterlab")
 
 
-@click.command(cls=Command)
+@click.command(cls=LabCommand)
 def command() -> int:
     """Check this installation."""
     healthy = True

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from liarlab.cli.parsing import Command
+from liarlab.cli.parsing import LabCommand
 from liarlab.lessons.course_copy import fresh_lesson
 
 
-@click.command(cls=Command)
+@click.command(cls=LabCommand)
 @click.argument("lesson", type=int)
 @click.argument("folder", type=Path, required=False, metavar="[DIR]")
 def command(lesson: int, folder: Path | None) -> int:

@@ -8,7 +8,7 @@ import click
 
 from liarlab.bundled.contract import ServerContract
 from liarlab.cli import terminal
-from liarlab.cli.parsing import Command
+from liarlab.cli.parsing import LabCommand
 from liarlab.clients.contract import ClientContract
 from liarlab.core.contract import BaseContract
 from liarlab.display.spinner import working
@@ -16,7 +16,7 @@ from liarlab.own.from_file import contract_in
 from liarlab.text import one_line
 
 
-@click.command(cls=Command)
+@click.command(cls=LabCommand)
 @click.argument("file", required=False, metavar="[FILE[:NAME]]")
 @click.option("--clients", is_flag=True, help="The client's clauses and the bundled clients.")
 @click.option("--fresh", is_flag=True, help="Reuse no process (for servers, takes minutes).")

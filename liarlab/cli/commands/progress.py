@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from rich.table import Table
 
-from liarlab.cli.parsing import Command
+from liarlab.cli.parsing import LabCommand
 from liarlab.cli.terminal import console, say
 from liarlab.errors import LabError
 from liarlab.hosting.classroom import Learner, as_csv, holding_up, in_tries, named, read_learner
@@ -18,7 +18,7 @@ from liarlab.text import printable
 HOLD_UPS_SHOWN = 5
 
 
-@click.command(cls=Command)
+@click.command(cls=LabCommand)
 @click.argument("folders", type=Path, nargs=-1, metavar="[DIR ...]")
 @click.option("--csv", is_flag=True, help="Print CSV: a row per learner, a column per exercise.")
 def command(folders: tuple[Path, ...], csv: bool) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from liarlab.cli.parsing import Command
+from liarlab.cli.parsing import LabCommand
 from liarlab.cli.terminal import say
 from liarlab.display.spinner import working
 from liarlab.errors import LabError
@@ -13,7 +13,7 @@ from liarlab.errors import LabError
 TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel", "nbconvert", "bs4", "pip")
 
 
-@click.command(cls=Command)
+@click.command(cls=LabCommand)
 @click.argument("folder", type=Path, metavar="DIR")
 def command(folder: Path) -> int:
     """Build a static site in DIR: every lesson to read, and the workshop to do in a browser."""

@@ -3,12 +3,12 @@
 import click
 
 from liarlab.bundled import smoke
-from liarlab.cli.parsing import Command
+from liarlab.cli.parsing import LabCommand
 from liarlab.cli.terminal import conclude, say
 from liarlab.text import as_json, clip, listed
 
 
-@click.command(cls=Command)
+@click.command(cls=LabCommand)
 @click.option("--good", metavar='"CMD"', help="The honest server. Default: servers/good.py.")
 @click.option(
     "--worse", metavar='"CMD"', help="The server with four lies. Default: servers/lying.py."
