@@ -48,7 +48,7 @@ def reordered(items: list[Any], launch: int) -> list[Any]:
 
 def need_a_ttl_promise(result: Result, wire: Wire) -> None:
     need(stamp_of(result, "ttlMs") != 0, "ttlMs is 0, which promises nothing")
-    need(not wire.announces, "the server declares listChanged, so it may change inside a TTL")
+    need(not wire.announces, "the server announces its changes, so it may change inside a TTL")
 
 
 def on_the_same_subscription(message: Result, notification: str) -> Result:
@@ -271,7 +271,7 @@ def silent_change(notification: Result) -> None:
 
 @silent_change.on("page")
 def only_if_declared(result: Result, wire: Wire) -> None:
-    need(wire.announces is not False, "the server does not declare listChanged")
+    need(wire.announces is not False, "the server does not promise to announce changes")
 
 
 @mutant(breaks="listen-in-order", on="acknowledgement", base="announces")

@@ -62,7 +62,7 @@ def announces(result: Result, wire: Wire) -> None:
 @twin(on="catalog", base="short-ttl", changes=True)
 def counts_down(result: Result, wire: Wire) -> None:
     """When triggered, keeps its last tool until every list it handed out has expired."""
-    need(not wire.announces, "the server declares listChanged, so a change must be announced")
+    need(not wire.announces, "the server promises to announce each change")
     if wire.changed and wire.promised_ms > 0:
         result["ttlMs"] = math.ceil(wire.promised_ms)
     elif wire.changed and result.get("nextCursor") is None:

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from liarlab.contracts.server.clause import ServerClause
 from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.contracts.server.clauses.registry import STAMPED
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
-from liarlab.report.lines import WHOSE
+from liarlab.report.findings import WHOSE
 from liarlab.transports.listings import LISTS, Listing
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "clauses.md"
@@ -41,7 +42,8 @@ resources and templates; *all six* adds `resources/read` and `server/discover`. 
 
 `ttl-kept` and `change-announced` pass only when a change was seen and was handled honestly. A
 change counts as early only if the reply that shows it came before the earlier request was *sent*
-plus its TTL. A notification is allowed one second.
+plus its TTL. A notification is allowed one second. On `resources/read`, the promise is the capability
+`resources.subscribe`, and the notification must name the resource or a part of it.
 
 ## Mutants
 
@@ -79,12 +81,17 @@ def methods(covered: tuple[Listing, ...]) -> str:
     return code(*(each.method for each in covered))
 
 
+def rules(clause: ServerClause) -> str:
+    others = [f"{each['rule']} on `{method}`" for method, each in clause.on_method.items()]
+    return "; ".join([clause.rule, *others])
+
+
 def page() -> str:
     lies = load().lies.values()
     clauses = [
         [
             code(id),
-            clause.rule,
+            rules(clause),
             clause.claim,
             methods(clause.methods),
             code(*(ground.id for ground in clause.rests_on)),

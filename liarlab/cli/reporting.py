@@ -14,7 +14,7 @@ from liarlab.errors import LabError
 from liarlab.report.report import Report
 
 # A line of the report that starts so is the audit's own, and never a server's text.
-COLOURS = {"FAIL": "red", "NOT OK": "red", "OK": "green"}
+COLOURS = {"FAIL": "red", "NOT OK": "red", "No failure seen": "yellow", "OK": "green"}
 
 
 def reports(audit: Callable[..., Report]) -> Callable[..., int]:
@@ -35,7 +35,7 @@ def reports(audit: Callable[..., Report]) -> Callable[..., int]:
         write(xml, junit.of_report(report))
         if as_json:
             print(json.dumps(report.to_json(), indent=2))
-            print(*report.notes, sep="\n", end="\n" * bool(report.notes), file=sys.stderr)
+            sys.stderr.writelines(f"{note}\n" for note in report.notes)
         else:
             for line in report.to_text(verbose=verbose).split("\n"):
                 colour = next((COLOURS[word] for word in COLOURS if line.startswith(word)), None)

@@ -16,7 +16,7 @@ from liarlab.liar.memory import Cursor, ListMemory
 from liarlab.liar.mutant import LIST_STAGES, Lie, Refusal, Wire, need
 from liarlab.transports import frames
 from liarlab.transports.frames import Json, dig
-from liarlab.transports.listings import LISTINGS, LISTS, TOOLS, Listing
+from liarlab.transports.listings import LISTINGS, LISTS, READ, TOOLS, Listing
 
 VERSION = "io.modelcontextprotocol/protocolVersion"
 
@@ -123,6 +123,11 @@ class Engine:
                 if ours := self.listeners.acknowledge(asked):
                     granted = on_subscription(asked, frames.ACKNOWLEDGED, {"notifications": ours})
                     return self._edit_notification(granted, send)
+            elif (
+                asked.method == "resources/subscribe" and asked.legacy and READ in self._announcers
+            ):
+                self.listeners.legacy_uris.add(str(asked.wire.params.get("uri")))
+                reply = frames.result_for(asked.request, {})
             elif asked.method == "tools/call" and isinstance(result, dict):
                 editor.run("called", result, asked.wire, self._in_era(asked))
         except Refusal as refusal:
@@ -164,13 +169,13 @@ class Engine:
         return message
 
     def _edit_greeting(self, result: Json, asked: Asked, editor: Editor) -> None:
-        for listing in LISTS:
+        for listing in (*LISTS, READ):
             capability = dig(result, "capabilities", listing.capability)
             if listing in self._announcers and isinstance(capability, dict):
                 before = json.dumps(result)
-                capability["listChanged"] = True
+                capability[listing.flag] = True
                 editor.note(self._announcers[listing], before, result)
-            self._memory[listing.method].announces = dig(capability, "listChanged") is True
+            self._memory[listing.method].announces = dig(capability, listing.flag) is True
         if asked.legacy:
             self._initialized = True
             why = f"the connection is of a legacy era, before {frames.PROTOCOL}"

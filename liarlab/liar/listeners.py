@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from liarlab.liar.mutant import Wire
 from liarlab.transports import frames
@@ -31,10 +32,11 @@ class Listeners:
         self.announced = announced
         self._subscribed: list[Asked] = []
         self._legacy: list[Send] = []  # before 2026-07-28, a client is told without asking
+        self.legacy_uris: set[str] = set()  # but of a resource, only after resources/subscribe
 
     def acknowledge(self, listen: Asked, theirs: object = None) -> Json | None:
         """Honour the twin's lists beside the server's own. None if it asks for none of them."""
-        ours = {listing.listen_key: True for listing in self._wanted_by(listen)}
+        ours = {listing.listen_key: asked for listing, asked in self._wanted_by(listen)}
         if not ours:
             return None
         self._subscribed.append(listen)
@@ -55,15 +57,24 @@ class Listeners:
 
     def notices(self) -> Iterator[tuple[Json, Send]]:
         for listen in list(self._subscribed):
-            for listing in self._wanted_by(listen):
-                yield on_subscription(listen, listing.notification, {}), listen.send
-        for send in list(self._legacy):
-            for listing in self.announced:
-                yield {"jsonrpc": "2.0", "method": listing.notification}, send
+            for listing, asked in self._wanted_by(listen):
+                for params in subjects(listing, asked):
+                    yield on_subscription(listen, listing.notification, params), listen.send
+        for send, listing in product(self._legacy, self.announced):
+            notice = {"jsonrpc": "2.0", "method": listing.notification}
+            for params in subjects(listing, sorted(self.legacy_uris)):
+                yield notice | ({"params": params} if params else {}), send
 
-    def _wanted_by(self, listen: Asked) -> list[Listing]:
+    def _wanted_by(self, listen: Asked) -> list[tuple[Listing, object]]:
         wanted = dig(listen.request, "params", "notifications")
-        return [listing for listing in self.announced if dig(wanted, listing.listen_key)]
+        return [(each, asked) for each in self.announced if (asked := dig(wanted, each.listen_key))]
+
+
+def subjects(listing: Listing, uris: object) -> list[Json]:
+    """The params of each notification: one for a list, and one for each resource asked for."""
+    if listing.paged:
+        return [{}]
+    return [{"uri": uri} for uri in uris] if isinstance(uris, list) else []
 
 
 def on_subscription(listen: Asked, method: str, params: Json) -> Json:

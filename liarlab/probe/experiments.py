@@ -61,7 +61,7 @@ def may_contain_clock(walked: Walk) -> bool:
 def main_connection(run: Run, link: Link, greeting: Greeting) -> Observation:
     """Returns what all the methods' observations have in common."""
     run.learn(greeting)
-    announced = [x for x in run.wanting("change") if x.paged and run.offers.announces(x)]
+    announced = [x for x in run.wanting("change") if run.offers.announces(x)]
     listener = ChangeListener(link)
     listener.listen_for(announced)
     run.plan.step("listing")
@@ -82,9 +82,9 @@ def main_connection(run: Run, link: Link, greeting: Greeting) -> Observation:
     common = Observation((), link.protocol, run.target.stdio)
     for listing in announced:  # give the last change its time to be announced
         for old, new in observation(run, listing, common).changes[-1:]:
-            listener.wait_for(listing.notification, old.sent, new.received + NOTICE_S)
+            listener.wait_for(listing, old.sent, new.received + NOTICE_S)
     return replace(
-        common, subscriptions=listener.subscriptions, notifications=listener.notifications
+        common, subscriptions=listener.subscriptions, notifications=tuple(link.heard.copy())
     )
 
 

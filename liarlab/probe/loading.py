@@ -27,6 +27,6 @@ def wait_for_catalog(
     deadline = time.monotonic() + min(LOADING_S, link.timeout)
     walks = [walk(link, label)]  # it may have finished just before the listener opened
     while lacks_some(walks[-1], advertised) and time.monotonic() < deadline:
-        if listener.wait_for(TOOLS.notification, walks[-1].sent, deadline):
+        if listener.wait_for(TOOLS, walks[-1].sent, deadline):
             walks.append(walk(link, label))
     return walks

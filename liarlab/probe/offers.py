@@ -18,8 +18,7 @@ class Offers:
         return isinstance(dig(self.capabilities, listing.capability), dict)
 
     def announces(self, listing: Listing) -> bool:
-        flag = "listChanged" if listing.paged else "subscribe"
-        return dig(self.capabilities, listing.capability, flag) is True
+        return dig(self.capabilities, listing.capability, listing.flag) is True
 
     def listings(self, read: Iterable[str]) -> list[Listing]:
         """The tools, declared or not; the other lists that are; and each resource named."""

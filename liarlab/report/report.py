@@ -8,7 +8,7 @@ from liarlab.core.clause import Clause
 from liarlab.core.verdict import State, Verdict
 from liarlab.display.view import render
 from liarlab.report import text as report_text
-from liarlab.report.lines import Line, Lines
+from liarlab.report.findings import Finding, Findings
 from liarlab.text import Scrub, as_json, quoted
 from liarlab.transports.frames import Json
 
@@ -21,7 +21,7 @@ class Report:
     """
 
     protocol: str
-    lines: Lines
+    lines: Findings
     notes: tuple[str, ...]
 
     @property
@@ -47,10 +47,15 @@ class Report:
 
     @property
     def summary(self) -> str:
+        """It says OK only if no clause is left unproven."""
         tally = ", ".join(f"{number} {verdict}" for verdict, number in self.counts.items())
         if self.failed:
             return f"FAILED: {', '.join(self.failed)} ({tally})"
-        return f"OK: {tally}" if self.ok else f"NOT OK: nothing was proved ({tally})"
+        if not self.ok:
+            return f"NOT OK: nothing was proved ({tally})"
+        if self.counts["unproven"]:
+            return f"No failure seen: {tally}. {self.lines.largest_gap}"
+        return f"OK: {tally}"
 
     def to_json(self) -> Json:
         clauses = {
@@ -82,7 +87,7 @@ class Report:
     def __repr__(self) -> str:
         """Only the failures, since pytest shows no more than the two ends of a long repr."""
         failures = [f"{id}: {line.evidence}" for id, line in self.lines.failures.items()]
-        return "\n".join([f"{self.summary}, on protocol {self.protocol}", *failures])
+        return "\n".join([f"{self.summary} (protocol {self.protocol})", *failures])
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return {"text/plain": str(self), "text/html": self._repr_html_()}
@@ -107,7 +112,7 @@ def report(
         return quoted(text, scrub)
 
     lines = {
-        id: Line(
+        id: Finding(
             verdict.state,
             clauses[id].rule,
             clauses[id].claim,
@@ -120,4 +125,4 @@ def report(
         )
         for id, verdict in verdicts.items()
     }
-    return Report(protocol, Lines(lines), tuple(map(safe, notes)))
+    return Report(protocol, Findings(lines), tuple(map(safe, notes)))

@@ -1,21 +1,24 @@
 """A report as plain text that reads at 80 columns."""
 
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from liarlab.report.lines import Line, Lines
+from rich.console import Console
+from rich.table import Column, Table
+
+from liarlab.report.findings import Finding, Findings
 
 WIDTH = 80
 INDENT = "    "
 
 
-def whole(protocol: str, lines: Lines, closing: Iterable[str], *, verbose: bool) -> str:
-    rest = {id: line for id, line in lines.items() if verbose and not line.failed}
+def whole(protocol: str, findings: Findings, closing: Iterable[str], *, verbose: bool) -> str:
+    shown = findings.failures | (findings if verbose else {})
     parts = [
         [f"Protocol {protocol}"],
-        *(entry(id, line) for id, line in (lines.failures | rest).items()),
-        grid(lines.headings, lines.grid),
-        advice(lines),
+        *(entry(id, finding) for id, finding in shown.items()),
+        grid(findings),
+        advice(findings),
         [wrapped(sentence, "", "  ") for sentence in closing],
     ]
     return "\n\n".join("\n".join(part) for part in parts if part)
@@ -27,38 +30,40 @@ def wrapped(text: str, first: str, later: str) -> str:
     )
 
 
-def entry(id: str, line: Line) -> list[str]:
-    word = "FAIL" if line.failed else line.verdict
-    body = [wrapped(text, INDENT, INDENT + "  ") for text in (line.evidence, *line.details)]
-    return [wrapped(f"{word} {id} ({line.rule}): {line.claim}", "", INDENT + "  "), *body]
-
-
-def mark(line: Line | None) -> str:
-    if line is None:
-        return ""
-    return "FAIL" if line.failed else "pass" if line.verdict == "pass" else "?"
-
-
-def grid(headings: Mapping[str, str], rows: Mapping[str, Mapping[str, Line]]) -> list[str]:
+def in_columns(rows: list[list[str]]) -> list[str]:
+    """Only the last column may wrap."""
     if not rows:
         return []
-    table = [[name, *(mark(row.get(method)) for method in headings)] for name, row in rows.items()]
-    if len(headings) > 1:
-        table.insert(0, ["(? is unproven)", *headings.values()])
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    widths[0] += 1
-    return [" ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+    table = Table.grid(*(Column(no_wrap=True) for _ in rows[0][1:]), Column(), padding=(0, 1))
+    for row in rows:
+        table.add_row(*row)
+    lines = Console(width=WIDTH, markup=False, emoji=False).render_lines(table)
+    return ["".join(segment.text for segment in line).rstrip() for line in lines]
 
 
-def advice(lines: Lines) -> list[str]:
-    width = max(map(len, lines.to_prove), default=0) + 4
-    rows = [
-        wrapped(", ".join(names), f"  {input}".ljust(width), " " * width)
-        for input, names in lines.to_prove.items()
-    ]
-    rows = ["To prove more, pass:", *rows] if rows else []
-    if lines.out_of_reach:
-        rows.append(
-            wrapped(f"Unproven for other reasons: {', '.join(lines.out_of_reach)}.", "", "  ")
-        )
-    return rows
+def entry(id: str, found: Finding) -> list[str]:
+    word = "FAIL" if found.failed else found.verdict
+    body = [wrapped(text, INDENT, INDENT + "  ") for text in (found.evidence, *found.details)]
+    return [wrapped(f"{word} {id} ({found.rule}): {found.claim}", "", INDENT + "  "), *body]
+
+
+def mark(found: Finding | None) -> str:
+    if found is None:
+        return ""
+    return "FAIL" if found.failed else "pass" if found.verdict == "pass" else "?"
+
+
+def grid(findings: Findings) -> list[str]:
+    methods = findings.headings
+    rows = [[name, *(mark(row.get(x)) for x in methods)] for name, row in findings.grid.items()]
+    if rows and len(methods) > 1:
+        rows.insert(0, ["(? is unproven)", *methods.values()])
+    return in_columns(rows)
+
+
+def advice(findings: Findings) -> list[str]:
+    rows = [[f"  {input} ", ", ".join(names)] for input, names in findings.to_prove.items()]
+    lines = ["To prove more, pass:", *in_columns(rows)] if rows else []
+    if rest := findings.out_of_reach:
+        lines.append(wrapped(f"Unproven for other reasons: {', '.join(rest)}.", "", "  "))
+    return lines

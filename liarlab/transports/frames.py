@@ -29,6 +29,7 @@ class Notification:
     subscription: object  # the id that it carried, if any
     received: float
     stream: object = None  # over HTTP, the id of the request whose response carried it
+    uris: tuple[str, ...] = ()  # the resource that changed, or those that are acknowledged
 
 
 def encode(message: Json) -> bytes:

@@ -12,6 +12,7 @@ from liarlab.errors import ProbeError
 from liarlab.text import Scrub, one_line
 from liarlab.transports import frames
 from liarlab.transports.frames import Json, Notification, dig, id_key
+from liarlab.transports.listings import READ
 from liarlab.transports.reading import Reader
 
 MAX_SERVER_REQUESTS = 1000
@@ -163,11 +164,14 @@ class Link(ABC):
         elif method == frames.CANCELLED:  # a server's way to end a subscription
             self.settle({"id": dig(message, "params", "requestId")}, message)
         else:
-            self._hear(str(method), dig(message, "params", "_meta", frames.SUBSCRIPTION), stream)
+            params = message.get("params")
+            about = dig(params, "notifications", READ.listen_key) or [dig(params, "uri")]
+            uris = [uri for uri in about if isinstance(uri, str)] if isinstance(about, list) else []
+            self._hear(str(method), dig(params, "_meta", frames.SUBSCRIPTION), stream, *uris)
 
-    def _hear(self, method: str, subscription: object, stream: object = None) -> None:
+    def _hear(self, method: str, subscription: object, stream: object = None, *uris: str) -> None:
         with self._news:
-            self.heard.append(Notification(method, subscription, time.monotonic(), stream))
+            self.heard.append(Notification(method, subscription, time.monotonic(), stream, uris))
             self._news.notify_all()
 
     def _answer_server(self, request: Json) -> None:

@@ -19,6 +19,11 @@ class Listing:
     paged: bool = False
     uri: str | None = None  # which resource, for a read
 
+    @property
+    def flag(self) -> str:
+        """The field of its capability by which a server promises that notification."""
+        return "listChanged" if self.paged else "subscribe"
+
 
 def _list(method: str, items_key: str, identity: str, noun: str) -> Listing:
     capability = method.partition("/")[0]
@@ -30,7 +35,8 @@ TOOLS = _list("tools/list", "tools", "name", "tool")
 PROMPTS = _list("prompts/list", "prompts", "name", "prompt")
 RESOURCES = _list("resources/list", "resources", "uri", "resource")
 TEMPLATES = _list("resources/templates/list", "resourceTemplates", "uriTemplate", "template")
-READ = Listing("resources/read", "contents", "uri", "content", "resources")
+UPDATES = "notifications/resources/updated", "resourceSubscriptions"
+READ = Listing("resources/read", "contents", "uri", "content", "resources", *UPDATES)
 DISCOVER = Listing("server/discover", "", "", "description", "")
 
 LISTINGS = {each.method: each for each in (TOOLS, PROMPTS, RESOURCES, TEMPLATES, READ, DISCOVER)}

@@ -1,6 +1,7 @@
 """Turn a server's bytes into messages, within limits that keep an audit's memory bounded."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from liarlab.transports.frames import MAX_MESSAGE, Json, is_message
 MAX_LIST_BYTES = MAX_MESSAGE
 MAX_LIST_VALUES = 2_000_000  # a small value takes far more room in memory than on the wire
 MAX_DEPTH = 128
+STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?')
 TOO_BIG = "The server sent more than 32 MiB, or 2,000,000 values, in one list."
 TOO_DEEP = f"The server sent JSON nested more than {MAX_DEPTH} deep."
 
@@ -32,9 +34,9 @@ class Reader:
 
     def parse(self, text: str) -> Parsed:
         """Raises ProbeError past a limit."""
-        # Counted before it is parsed, so this may count a comma inside a string as a value.
-        brackets = text.count("{") + text.count("[")
-        size, values = self._bytes + len(text), self._values + brackets + text.count(",")
+        structure = STRING.sub("", text)  # counted before parsing, which is what takes the memory
+        brackets = structure.count("{") + structure.count("[")
+        size, values = self._bytes + len(text), self._values + brackets + structure.count(",")
         if size > MAX_LIST_BYTES or values > MAX_LIST_VALUES:
             raise ProbeError(TOO_BIG)
         constants: list[str] = []

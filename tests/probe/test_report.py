@@ -20,6 +20,14 @@ def test_a_report_with_no_pass_and_no_fail_is_not_ok(capsys):
     assert main(["audit", "--only", "ttl-kept", "--", *standalone()]) == 1
 
 
+def test_an_audit_that_could_not_tell_does_not_say_ok(capsys):
+    assert main(["audit", "--", *lab.lie(standalone(), "missing-tool")]) == 0
+    *rest, last = capsys.readouterr().out.replace("\n  ", " ").splitlines()
+    assert last.startswith("No failure seen: ") and last.endswith("pass --tools a,b,c.")
+    assert "catalog-names" in last and not any(line.startswith("OK") for line in rest)
+    assert Scripted().audit(only="ttl-present").summary == "OK: 1 pass, 0 fail, 0 unproven"
+
+
 @pytest.mark.parametrize("argument", ["only", "require"])
 def test_an_empty_list_of_clauses_is_an_error(argument):
     with pytest.raises(lab.LabError, match=f"{argument}= names no clause"):

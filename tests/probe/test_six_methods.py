@@ -55,6 +55,12 @@ def test_a_fault_fails_one_clause_on_one_method(method, edit, clause):
     assert report.failed == [id_on(clause, method)]
 
 
+def test_commas_and_brackets_inside_a_string_are_no_values():
+    table = {"contents": [{"uri": NOTE, "text": '\\"[{,' * 700_000}]}
+    server = Edited("resources/read", lambda result, _: result | table)
+    assert server.audit(read=NOTE, only="list-readable@resources/read")
+
+
 def test_no_resource_is_read_unless_it_is_named():
     server = Scripted()
     report = server.audit()

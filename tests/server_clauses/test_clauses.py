@@ -341,7 +341,7 @@ CASES = {
         (seen(one(), one("ab"), announces=True), "unproven: The server declares that it ann"),
     ],
     "change-announced": [
-        *((listening(at), "pass: The list changed, and the listener") for at in (10, 11, 13)),
+        *((listening(at), "pass: It changed, and the listener") for at in (10, 11, 13)),
         (listening(11, since=10), "pass"),
         *((listening(at), "fail") for at in (9.9, 13.1)),
         (listening(), "fail: It changed (missing: c), and no notification came."),

@@ -15,21 +15,31 @@ NAMES = ("tools", "other_tools", "only", "require")
 
 @click.command(cls=CommandWithRest, options_metavar="[OPTIONS] (-- CMD ... | --url URL)")
 @click.option("--url", help="A Streamable HTTP endpoint.")
-@click.option("--tools", multiple=True, metavar="a,b,c", help="The advertised catalog, in order.")
-@click.option("--cacheable", is_flag=True, help="It advertises steady, positive, public stamps.")
+@click.option("--tools", multiple=True, metavar="a,b,c", help="The tools it should list, in order.")
+@click.option("--cacheable", is_flag=True, help="Expect public, and a steady TTL above 0.")
 @click.option("--call", multiple=True, metavar="TOOL[=JSON]", help="A harmless tool to call.")
-@click.option("--change", multiple=True, metavar='"CMD"', help="Changes the catalog. Run last.")
+@click.option("--change", multiple=True, metavar='"CMD"', help="A command that changes a list.")
 @click.option("--read", multiple=True, metavar="URI", help="A resource to read. Repeatable.")
-@click.option("--header", "headers", multiple=True, metavar='"N: V"', help="Sent over HTTP.")
 @click.option(
-    "--other-header", "other_headers", multiple=True, metavar='"N: V"', help="A second HTTP caller."
+    "--header",
+    "headers",
+    multiple=True,
+    metavar='"N: V"',
+    help="A header to send with each request.",
 )
-@click.option("--other-env", multiple=True, metavar="N=V", help="A second caller on stdio.")
-@click.option("--other-tools", multiple=True, metavar="a,b", help="The second caller's catalog.")
+@click.option(
+    "--other-header",
+    "other_headers",
+    multiple=True,
+    metavar='"N: V"',
+    help="A second caller's header.",
+)
+@click.option("--other-env", multiple=True, metavar="N=V", help="A second caller's variable.")
+@click.option("--other-tools", multiple=True, metavar="a,b", help="The second caller's tools.")
 @click.option("--require", multiple=True, metavar="CLAUSE,...", help="Fail if one is unproven.")
-@click.option("--only", multiple=True, metavar="CLAUSE,...", help="Judge no other clause.")
+@click.option("--only", multiple=True, metavar="CLAUSE,...", help="Judge only these clauses.")
 @click.option("--skip", multiple=True, metavar="CLAUSE,...", help="Report these as unproven.")
-@click.option("--timeout", default=30.0, metavar="SECONDS", help="For each answer. Default: 30.")
+@click.option("--timeout", default=30.0, metavar="SECONDS", help="Wait per answer. Default: 30.")
 @reports
 def command(
     call: tuple[str, ...],
@@ -38,9 +48,9 @@ def command(
     rest: list[str],
     **options: Any,
 ) -> Report:
-    """Every clause against anyone's server.
+    """Check an MCP server against every clause.
 
-    A clause's id is bare for tools/list, and CLAUSE@METHOD for the other five methods.
+    The clause ttl-valid checks tools/list. For another method, write ttl-valid@prompts/list.
     """
     if len(call) > 1 or len(change) > 1:
         raise LabError("Give --call and --change once each.")

@@ -1,6 +1,7 @@
 """What a server's clause has beyond any other: its methods, its era, and who promised it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from liarlab.core.clause import Clause, ClauseSet
@@ -26,6 +27,7 @@ class ServerClause(Clause):
     modern: bool = False  # it means nothing before 2026-07-28
     advertised_by: str | None = None  # for a HOUSE clause, the input by which a user turns it on
     methods: tuple[Listing, ...] = (TOOLS,)  # those that it is about
+    on_method: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # fields that differ
 
     def judge(self, *seen: Any) -> Verdict:
         observation, advertised = seen
@@ -50,7 +52,8 @@ class ServerClause(Clause):
     def on(self, method: str) -> "ServerClause":
         """The same predicate, as the clause of one method: `ttl-present@prompts/list`."""
         grounds = tuple(ground.on(method) for ground in self.rests_on)
-        return replace(self, id=id_on(self.id, method), rests_on=grounds)
+        differences = self.on_method.get(method, {})
+        return replace(self, id=id_on(self.id, method), rests_on=grounds, **differences)
 
 
 class ServerClauses(ClauseSet[ServerClause]):

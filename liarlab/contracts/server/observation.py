@@ -87,6 +87,16 @@ class Walk:
         return (moment - self.sent) * 1000
 
 
+def announces_change(notification: Notification, listing: Listing) -> bool:
+    """For a resource it must name that one, or a part of it, as the spec allows."""
+    if notification.method != listing.notification:
+        return False
+    return listing.uri is None or any(
+        f"{uri}/".startswith((f"{listing.uri.rstrip('/')}/", f"{listing.uri}#"))
+        for uri in notification.uris
+    )
+
+
 def differ(old: Walk, new: Walk) -> bool:
     """A name or a definition changed."""
     return old.readable and new.readable and old.fingerprint != new.fingerprint
@@ -144,6 +154,7 @@ class Subscription:
     opened: float | None = None  # when it was acknowledged
     closed: float | None = None
     answer: Any = None  # with which the server refused or ended it
+    uri: str | None = None  # the resource that it is for, if it is for one
 
     def was_open(self, start: float, end: float) -> bool:
         return self.opened is not None and self.opened <= start and (self.closed or end) >= end

@@ -8,10 +8,10 @@ from liarlab.contracts.server.observation import Observation
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 from liarlab.text import as_json, count
 from liarlab.transports.frames import ACKNOWLEDGED, Notification
-from liarlab.transports.listings import LISTS
+from liarlab.transports.listings import LISTS, READ
 
 # These travel on a subscription and nowhere else. A log message, say, need not.
-SUBSCRIBED = {ACKNOWLEDGED, "notifications/resources/updated", *(x.notification for x in LISTS)}
+SUBSCRIBED = {ACKNOWLEDGED, *(each.notification for each in (*LISTS, READ))}
 
 
 @clause(

@@ -5,10 +5,15 @@ from itertools import combinations
 from liarlab.contracts.server.clause import Advertised
 from liarlab.contracts.server.clauses.evidence import change_between, whole
 from liarlab.contracts.server.clauses.registry import STAMPED, clause
-from liarlab.contracts.server.observation import Observation, differ, ttl_of_changed_pages
+from liarlab.contracts.server.observation import (
+    Observation,
+    announces_change,
+    differ,
+    ttl_of_changed_pages,
+)
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 from liarlab.text import as_json
-from liarlab.transports.listings import LISTS
+from liarlab.transports.listings import LISTS, READ
 
 NOTICE_S = 1.0
 TRIGGER = "Pass {change}, which changes the catalog."
@@ -58,16 +63,23 @@ def ttl_kept(seen: Observation, _: Advertised) -> Verdict:
     cause="The SDK declares listChanged by default, and adding a tool notifies nobody.",
     limit="That every kind of change is announced.",
     needs=("repeat", "change"),
-    methods=LISTS,
+    methods=(*LISTS, READ),
+    on_method={
+        READ.method: {
+            "rule": "PRACTICE",  # the spec says that the server does so, with no MUST or SHOULD
+            "claim": "With subscribe, a subscriber hears of each change to the resource.",
+            "cause": "The SDK declares subscribe by default, and a change notifies nobody.",
+        }
+    },
 )
 def change_announced(seen: Observation, _: Advertised) -> Verdict:
     """With listChanged, a listener hears of each change."""
-    whole(seen.first)
+    listing = whole(seen.first).listing
     if not seen.announces:
-        raise Unproven("The server does not declare listChanged.", "A server that declares it.")
-    notification = seen.first.listing.notification
-    heard = [each.received for each in seen.notifications if each.method == notification]
-    tries = [each for each in seen.subscriptions if each.asked_for == notification]
+        raise Unproven(f"The server does not declare {listing.flag}.", "A server that declares it.")
+    heard = [each.received for each in seen.notifications if announces_change(each, listing)]
+    topic = listing.notification, listing.uri
+    tries = [each for each in seen.subscriptions if (each.asked_for, each.uri) == topic]
     unheard = [
         (old, new)
         for old, new in seen.changes
@@ -86,4 +98,4 @@ def change_announced(seen: Observation, _: Advertised) -> Verdict:
         )
     if not seen.changes:
         raise Unproven("Declared, not falsified: no change was seen.", TRIGGER)
-    return kept("The list changed, and the listener was told.")
+    return kept("It changed, and the listener was told.")
