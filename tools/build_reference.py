@@ -42,8 +42,8 @@ resources and templates; *all six* adds `resources/read` and `server/discover`. 
 
 `ttl-kept` and `change-announced` pass only when a change was seen and was handled honestly. A
 change counts as early only if the reply that shows it came before the earlier request was *sent*
-plus its TTL. A notification is allowed one second. On `resources/read`, the promise is the capability
-`resources.subscribe`, and the notification must name the resource or a part of it.
+plus its TTL. A notification is allowed one second. On `resources/read`, the promise is the
+capability `resources.subscribe`, and the notification must name the resource or a part of it.
 
 ## Mutants
 

@@ -9,12 +9,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from liarlab.clients.stage import GaveUp
+from liarlab.contracts.client.observation import LIST, PROMPTS, READ
 from liarlab.errors import ProbeError
 from liarlab.text import as_json, quoted, quoted_end, scrubber
 from liarlab.transports import frames
 from liarlab.transports.frames import dig
 from liarlab.transports.process import Process, background
 
+ASKS = {LIST: "tools", READ: "read", PROMPTS: "prompts"}
 LOG_ELSEWHERE = "Print one line of JSON for each ask, and send any logging to stderr."
 
 
@@ -27,17 +29,19 @@ class Driver:
         self._timeout, self._scrub = timeout, scrubber([])
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._asked = 0
+        self.lists_prompts = False  # until it says so: an older driver would take that for tools
         self._reader = background(self._read)
 
-    def __call__(self, token: str, uri: str | None) -> list[str]:
+    def __call__(self, token: str, method: str, uri: str | None) -> list[str]:
         self.check()
-        ask = {"token": token} | ({"ask": "read", "uri": uri} if uri else {"ask": "tools"})
+        ask = {"token": token, "ask": ASKS[method]} | ({"uri": uri} if uri else {})
         self._asked += 1
         self._process.write(frames.encode(ask))
         line = self._next_line(as_json(ask))
         answer = None
         with suppress(ValueError, RecursionError):
             answer = json.loads(line)
+        self.lists_prompts |= isinstance(can := dig(answer, "can"), list) and ASKS[PROMPTS] in can
         if (error := dig(answer, "error")) is not None:
             raise GaveUp(quoted(str(error), self._scrub))
         texts = [dig(answer, "text")] if uri else dig(answer, "names")

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from liarlab.clients.server import HOLD_MS, Page
 from liarlab.clients.stage import FIRST_TOKEN, Run, Stage
 from liarlab.contracts.client.observation import (
+    LIST,
     PRIVATE_LIST,
     PRIVATE_READ,
+    PROMPTS,
     PUBLIC_LIST,
     PUBLIC_READ,
     Kind,
@@ -27,7 +29,7 @@ TIME_TO_LISTEN = 300
 PAUSES = (50, 150, 300, 600, 1000)
 READS = [PRIVATE_READ, PUBLIC_READ]
 NEVER_FRESH = {"zero": 0, "missing": None, "negative": -HOUR}
-ROUNDS = 17  # of experiments in `observe`, for a progress bar
+ROUNDS = 20  # of experiments in `observe`, for a progress bar
 OPAQUE = " 007/+=%20"  # trimming, decoding or parsing it would change it
 
 
@@ -40,7 +42,9 @@ def observe(stage: Stage) -> Observation:
     first = stage.prepare("change", PRIVATE_LIST, [Page(HOUR)], FIRST_TOKEN)
     for name, ttl in NEVER_FRESH.items():
         stage.run(name, ask_twice, [*READS, PRIVATE_LIST, PUBLIC_LIST], Page(ttl))
-    [walk] = stage.run("pages", ask_once, [PRIVATE_LIST], Page(0), Page(0, OPAQUE), Page(0, ""))
+    stage.run("pages", ask_once, [PRIVATE_LIST], Page(0), Page(0, "two"), Page(0, "three"))
+    odd = Page(0), Page(0, OPAQUE), Page(0, "")
+    [walk] = stage.run("odd cursors", ask_once, [PRIVATE_LIST], *odd)
     let_expire(stage, [*READS, PRIVATE_LIST])
     let_expire(stage, [PUBLIC_LIST])
 
@@ -60,6 +64,9 @@ def observe(stage: Stage) -> Observation:
     stage.run("retry", demand_a_form, READS, Page(HOUR))
     if walk.trial.is_whole(walk.asks[0]):
         cache_pages(stage, lists)
+    if first.client.lists_prompts:
+        stage.run("methods", ask_for_two_lists, [lists], Page(0))
+    stage.run("error", fail_for_one_ask, [*READS, lists], Page(0))  # last, in case it is kept
     stage.clock.wait(max(0, idle_until - stage.clock.now()))
     return stage.observation
 
@@ -129,6 +136,25 @@ def ask_for_similar_uris(run: Run) -> None:
     uri = str(run.uri)
     for similar in (uri, f"{uri}s", f"{uri}?draft", uri.replace("/note", "/Note")):
         run.ask(uri=similar)
+
+
+def ask_for_two_lists(run: Run) -> None:
+    """The first ask shows that it can list prompts while it holds nothing else."""
+    run.script.methods = LIST, PROMPTS
+    run.ask(method=PROMPTS)
+    run.stamp(HOUR)
+    run.ask()
+    run.ask(method=PROMPTS)
+
+
+def fail_for_one_ask(run: Run) -> Iterator[float]:
+    run.script.fails = True
+    run.ask()
+    run.script.fails = False
+    for pause in (0, *PAUSES):
+        yield pause
+        if run.ask("recovered").error is None:
+            return
 
 
 def demand_state(run: Run) -> None:

@@ -7,8 +7,9 @@ from typing import Protocol
 
 from liarlab.clients.server import INVALID_PARAMS, is_retry
 from liarlab.clients.stage import GaveUp
-from liarlab.contracts.client.observation import LIST, READ
+from liarlab.contracts.client.observation import READ
 from liarlab.transports.frames import LISTEN, META, Json
+from liarlab.transports.listings import LISTINGS
 
 MOST_PAGES = 10
 IDS = itertools.count(1)
@@ -48,32 +49,32 @@ def listen_request(token: str) -> Json:
 class Uncached:
     """The part of a client that stands above its cache: it follows pages, retries and listens."""
 
-    listens = True
+    listens = lists_prompts = True
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.tokens: set[str] = set()
 
-    def __call__(self, token: str, uri: str | None) -> list[str]:
+    def __call__(self, token: str, method: str, uri: str | None) -> list[str]:
         if self.listens and token not in self.tokens:
             self.tokens.add(token)
             self.connection.listen(token, lambda: self.on_change(token))
         if uri:
             return [self.read(token, uri)]
         try:
-            return self.walk(token)
+            return self.walk(token, method)
         except Refused as error:
             if error.code != INVALID_PARAMS:
                 raise
             self.on_bad_cursor()
-            return self.walk(token)
+            return self.walk(token, method)
 
-    def walk(self, token: str) -> list[str]:
+    def walk(self, token: str, method: str) -> list[str]:
         names: list[str] = []
         params: Json = {}
         for _ in range(MOST_PAGES):
-            page = self.get({"token": token, "method": LIST, "params": params})
-            names += [tool["name"] for tool in page["tools"]]
+            page = self.get({"token": token, "method": method, "params": params})
+            names += [item["name"] for item in page.get(LISTINGS[method].items_key, ())]
             if self.is_last(page):
                 break
             params = {"cursor": page["nextCursor"]}

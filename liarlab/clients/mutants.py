@@ -4,8 +4,9 @@ import math
 from collections.abc import Hashable
 from contextlib import suppress
 
-from liarlab.clients.honest import Entry, Honest
+from liarlab.clients.honest import Entry, Honest, Refused
 from liarlab.clients.library import CLIENTS
+from liarlab.clients.server import INTERNAL_ERROR
 from liarlab.clients.stage import GaveUp
 from liarlab.transports.frames import Json
 
@@ -110,6 +111,14 @@ class IgnoresCursor(Honest):
         return super().key(without(request, "cursor"))
 
 
+@CLIENTS.add("ignores-method", breaks="keyed-by-method")
+class IgnoresMethod(Honest):
+    """Leaves the method out of its cache key."""
+
+    def key(self, request: Json) -> Hashable:
+        return super().key(request | {"method": None})
+
+
 @CLIENTS.add("one-slot", breaks="private-not-shared")
 class OneSlot(Honest):
     """Has one slot for all callers."""
@@ -124,6 +133,20 @@ class KeepsRetries(Honest):
 
     def is_retry(self, request: Json) -> bool:
         return False
+
+
+@CLIENTS.add("keeps-errors", breaks="error-not-cached")
+class KeepsErrors(Honest):
+    """When the server fails, stores an empty result for a minute."""
+
+    def fetch(self, request: Json) -> Json:
+        try:
+            return super().fetch(request)
+        except Refused as error:
+            if error.code == INTERNAL_ERROR:
+                empty = {"resultType": "complete", "contents": [{"text": ""}]}
+                self.entries[self.key(request)] = Entry(empty, self.connection.now(), 60_000, 0)
+            raise
 
 
 @CLIENTS.add("deaf", breaks="notification-invalidates")
@@ -152,7 +175,7 @@ class FirstPageOnly(Honest):
         return True
 
 
-@CLIENTS.add("stops-at-empty", breaks="pages-followed")
+@CLIENTS.add("stops-at-empty", breaks="cursor-opaque")
 class StopsAtEmpty(Honest):
     """Takes an empty cursor for the end of the list."""
 

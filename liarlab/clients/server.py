@@ -12,13 +12,14 @@ from typing import Literal
 from liarlab.contracts.client.observation import LIST, READ, Answer, Kind
 from liarlab.transports import frames
 from liarlab.transports.frames import Json, dig
-from liarlab.transports.listings import TOOLS
+from liarlab.transports.listings import LISTINGS, LISTS, TOOLS
 
 INVALID_PARAMS, NO_SUCH_METHOD, UNSUPPORTED_VERSION = -32602, -32601, -32022
+INTERNAL_ERROR = -32603
 MARK = re.compile(r"answer-(\d{1,9})")
 HOLD_MS = 400  # how far a notification gets ahead of the reply that it overtakes
 MOST_REQUESTS = 20  # for one ask. Then the list ends, so that a client in a loop gets out.
-CAPABILITIES = {"tools": {"listChanged": True}, "resources": {"subscribe": True}}
+CAPABILITIES = {"tools": {"listChanged": True}, "resources": {"subscribe": True}, "prompts": {}}
 FORM = {
     "method": "elicitation/create",
     "params": {
@@ -29,9 +30,7 @@ FORM = {
 }
 UNSCRIPTED: dict[str, Json] = {
     "server/discover": {"supportedVersions": [frames.PROTOCOL], "capabilities": CAPABILITIES},
-    LIST: {"tools": []},
-    "resources/list": {"resources": []},
-    "resources/templates/list": {"resourceTemplates": []},
+    **{each.method: {each.items_key: []} for each in LISTS},
 }
 
 
@@ -50,10 +49,16 @@ class Script:
     demands: Literal["state", "form"] | None = None  # input, before a read is answered
     retires: str | None = None  # a cursor to refuse from its first use on
     overtakes: bool = False  # announce a change while the next reply is on its way
+    fails: bool = False  # answer with an error
+    methods: tuple[str, ...] = (LIST, READ)  # those that it answers
     edition: int = 0
     requests: int = 0
-    refused: int = 0
+    refused: list[str] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
+
+    def refuse(self, request: Json, code: int, why: str) -> Json:
+        self.refused.append(f"error: {why}")
+        return frames.error_for(request, code, why)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,11 +120,13 @@ class MarkingServer:
         self.methods.add(method)
         self.tokens.add(token)
         uri = str(dig(request, "params", "uri")) if method == READ else None
-        script = self.scripts.get(uri or token) if method in (LIST, READ) else None
-        if script is None:
+        script = self.scripts.get(uri or token)
+        if script is None or method not in script.methods:
             return unscripted(method, request), 0
         script.requests += 1
-        if uri:
+        if script.fails and script.requests <= MOST_REQUESTS:
+            reply = script.refuse(request, INTERNAL_ERROR, "The database is down.")
+        elif uri:
             reply = self._read(script, token, uri, request)
         else:
             reply = self._list(script, token, request)
@@ -139,11 +146,11 @@ class MarkingServer:
         cursors = [page.cursor for page in script.pages]
         looping = script.requests > MOST_REQUESTS
         if cursor not in cursors and not looping:
-            script.refused += 1
-            return frames.error_for(request, INVALID_PARAMS, "Invalid cursor.")
+            return script.refuse(request, INVALID_PARAMS, "Invalid cursor.")
         page = len(cursors) - 1 if looping else cursors.index(cursor)
-        name, result = self._mark(script, token, None, page)
-        result["tools"] = [{"name": name, "inputSchema": {"type": "object"}}]
+        name, result = self._mark(script, token, request, page)
+        schema = {"inputSchema": {"type": "object"}} if request["method"] == LIST else {}
+        result[LISTINGS[request["method"]].items_key] = [{"name": name, **schema}]
         if page + 1 < len(cursors):
             result["nextCursor"] = cursors[page + 1]
         return frames.result_for(request, result)
@@ -156,15 +163,16 @@ class MarkingServer:
             if script.demands == "form" and (forms == {} or dig(forms, "form") is not None):
                 demand = {"inputRequests": {"confirm": FORM}}
             return frames.result_for(request, {"resultType": "input_required", **demand})
-        text, result = self._mark(script, token, uri, 0, is_retry(request))
+        text, result = self._mark(script, token, request, 0)
         return frames.result_for(request, {**result, "contents": [{"uri": uri, "text": text}]})
 
-    def _mark(
-        self, script: Script, token: str, uri: str | None, page: int, to_retry: bool = False
-    ) -> tuple[str, Json]:
+    def _mark(self, script: Script, token: str, request: Json, page: int) -> tuple[str, Json]:
         """Log a new answer. Returns its mark as text, and its stamps."""
         mark, ttl, scope = next(self.marks), script.pages[page].ttl, script.kind.scope
-        answer = Answer(mark, token, uri, page, ttl, scope, script.edition, self._now(), to_retry)
+        method, now = request["method"], self._now()
+        uri = request["params"]["uri"] if method == READ else None
+        retry = method == READ and is_retry(request)
+        answer = Answer(mark, token, method, uri, page, ttl, scope, script.edition, now, retry)
         self._answers[mark] = answer
         script.answers.append(answer)
         return f"answer-{mark}", stamps(ttl, scope)

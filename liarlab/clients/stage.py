@@ -16,8 +16,11 @@ class GaveUp(Exception):
     """The client answered its user with an error. That is an observation, not a breakdown."""
 
 
-# Given a token, and a URI or None for the tools, a client returns the text or the names.
-Client = Callable[[str, str | None], list[str]]
+class Client(Protocol):
+    lists_prompts: bool
+
+    def __call__(self, token: str, method: str, uri: str | None) -> list[str]:
+        """The text of the resource, or the names in the list."""
 
 
 class Clock(Protocol):
@@ -39,25 +42,28 @@ class Run:
     clock: Clock
     asks: list[Ask] = field(default_factory=list)
 
-    def ask(self, step: str = "", *, token: str | None = None, uri: str | None = None) -> Ask:
-        """Ask as the trial's user, or with another token or URI."""
+    def ask(
+        self, step: str = "", *, token: str = "", method: str = "", uri: str | None = None
+    ) -> Ask:
+        """Ask as the trial's user, or with another token, method or URI."""
         script, token, uri = self.script, token or self.token, uri or self.uri
         self.server.scripts[uri or token] = script
-        script.requests = script.refused = 0
+        method, script.requests, script.refused = method or script.kind.method, 0, []
         began, edition, earlier = self.clock.now(), script.edition, len(script.answers)
         try:
-            texts, error = self.client(token, uri), None
+            texts, error = self.client(token, method, uri), None
         except GaveUp as failure:
             texts, error = [], str(failure)
         ask = Ask(
             step=step,
             token=token,
+            method=method,
             uri=uri,
             began=began,
             ended=self.clock.now(),
             edition=edition,
             fetched=tuple(script.answers[earlier:]),
-            refused=script.refused,
+            refused=tuple(script.refused),
             handed=self.server.traced(texts),
             error=error,
             listening=self.listening,

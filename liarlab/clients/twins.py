@@ -3,8 +3,9 @@
 from collections.abc import Hashable
 from contextlib import suppress
 
-from liarlab.clients.honest import Honest
+from liarlab.clients.honest import Honest, Refused
 from liarlab.clients.library import CLIENTS
+from liarlab.clients.server import INTERNAL_ERROR
 from liarlab.clients.stage import GaveUp
 from liarlab.contracts.client.observation import LIST
 from liarlab.transports.frames import Json, is_ttl
@@ -85,7 +86,7 @@ class FetchesWhenTold(Honest):
     def on_change(self, token: str) -> None:
         super().on_change(token)
         with suppress(GaveUp):
-            self.walk(token)
+            self.walk(token, LIST)
 
 
 @CLIENTS.add("slow-to-hear")
@@ -96,14 +97,31 @@ class SlowToHear(Honest):
         self.connection.later(333, self.forget)
 
 
+@CLIENTS.add("backs-off")
+class BacksOff(Honest):
+    """After the server has failed, gives its user an error for a third of a second."""
+
+    quiet_until = 0.0
+
+    def fetch(self, request: Json) -> Json:
+        if self.connection.now() < self.quiet_until:
+            raise GaveUp("The server has just failed. Try again shortly.")
+        try:
+            return super().fetch(request)
+        except Refused as error:
+            if error.code == INTERNAL_ERROR:
+                self.quiet_until = self.connection.now() + 333
+            raise
+
+
 @CLIENTS.add("whole-snapshots")
 class WholeSnapshots(Honest):
     """Reads the whole list again when any page has expired."""
 
-    def walk(self, token: str) -> list[str]:
+    def walk(self, token: str, method: str) -> list[str]:
         before = dict(self.entries)
-        names = super().walk(token)
+        names = super().walk(token, method)
         if any(self.entries[key] is not entry and entry.lifetime for key, entry in before.items()):
             self.forget()
-            return super().walk(token)
+            return super().walk(token, method)
         return names

@@ -99,6 +99,17 @@ def test_a_required_clause_that_is_unproven_fails_the_command():
 
 
 @pytest.mark.slow
+def test_a_driver_that_knows_two_asks_is_sent_no_third():
+    source = (PACKAGE / "clients" / "drivers" / "bundled.py").read_text(encoding="utf-8")
+    older = source.replace('"can"', '"other"').replace("ASKS.items()", "[*ASKS.items()][:2]")
+    report = lab.audit_client([sys.executable, "-c", older], caches=True)
+    assert {id: each for id, each in report.verdicts.items() if each != "pass"} == {
+        "keyed-by-method": "unproven"
+    }
+    assert '"can": ["prompts"]' in report.lines["keyed-by-method"].not_proved
+
+
+@pytest.mark.slow
 def test_the_python_sdk_keeps_every_clause_with_a_proxy_set():
     driver = [sys.executable, "-m", "liarlab.clients.drivers.python_sdk"]
     words = ["--caches", "--require", ",".join(CLIENT_CLAUSES), "--", *driver]
@@ -107,7 +118,7 @@ def test_the_python_sdk_keeps_every_clause_with_a_proxy_set():
         proxy = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         env = {"HTTP_PROXY": proxy, "http_proxy": proxy, "NO_PROXY": "", "no_proxy": ""}
         done = liarlab("audit-client", *words, env=env)
-    assert done.returncode == 0 and "13 pass" in done.stdout, done.stdout + done.stderr
+    assert done.returncode == 0 and "OK: 16 pass" in done.stdout, done.stdout + done.stderr
 
 
 @pytest.mark.slow

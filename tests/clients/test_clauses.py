@@ -11,7 +11,7 @@ from liarlab.clients.contract import ClientContract
 from liarlab.clients.experiments import ROUNDS, observe
 from liarlab.clients.honest import Honest, Refused, frame_for
 from liarlab.clients.in_memory import InMemory, observe_in_memory
-from liarlab.clients.server import Listener
+from liarlab.clients.server import INTERNAL_ERROR, Listener
 from liarlab.clients.stage import GaveUp, Stage
 from liarlab.contracts.client.clauses import CLIENT_CLAUSES, judge
 from liarlab.contracts.client.observation import READ
@@ -19,6 +19,7 @@ from liarlab.contracts.client.remarks import remarks
 from liarlab.transports.frames import LISTEN
 from tests.helpers import ROOT
 
+NEED_NO_CACHE = ["no-polling", "pages-followed", "cursor-opaque", "bad-cursor-restarts"]
 TWINS = [id for id, variant in CLIENTS.items() if not variant.breaks]
 
 
@@ -54,7 +55,7 @@ def test_real_processes_in_real_time_fail_the_same_clauses():
 
 def test_a_client_with_no_cache_proves_only_what_needs_none():
     found = findings(CLIENTS.combined(["no-cache"]), caches=False)
-    assert having("pass", found) == ["no-polling", "pages-followed", "bad-cursor-restarts"]
+    assert having("pass", found) == NEED_NO_CACHE
     assert having("fail", found) == []
 
 
@@ -217,7 +218,30 @@ class HidesTheRefusal(Honest):
         try:
             return super().get(request)
         except Refused:
+            if "cursor" not in request["params"]:
+                raise
             return {"tools": []}
+
+
+class RepeatsTheError(Honest):
+    """As one that stores the pending request does."""
+
+    def fetch(self, request):
+        errors = vars(self).setdefault("errors", {})
+        if self.key(request) in errors:
+            raise errors[self.key(request)]
+        try:
+            return super().fetch(request)
+        except Refused as error:
+            if error.code == INTERNAL_ERROR:
+                errors[self.key(request)] = error
+            raise
+
+
+class HandsOverToolsForPrompts(CLIENTS["ignores-method"].edits):
+    def get(self, request):
+        result = super().get(request)
+        return {"prompts": result.get("tools", ())} | result
 
 
 class ListensAndLivesOnIt(Honest):
@@ -239,8 +263,10 @@ class ListensAndLivesOnIt(Honest):
         (EmptyCursorIsPageOne, "keyed-by-request"),
         (KeyedByTokenPrefix, "private-not-shared"),
         (KeepsAnsweredForms, "retry-not-cached"),
-        (TrimsCursors, "pages-followed"),
-        (NeverSendsAnEmptyCursor, "pages-followed"),
+        (TrimsCursors, "cursor-opaque"),
+        (NeverSendsAnEmptyCursor, "cursor-opaque"),
+        (RepeatsTheError, "error-not-cached"),
+        (HandsOverToolsForPrompts, "keyed-by-method"),
         (DropsOnlyPageOne, "bad-cursor-restarts"),
         (HidesTheRefusal, "bad-cursor-restarts"),
     ],
@@ -263,16 +289,21 @@ def test_the_evidence_tells_a_client_that_fetched_from_one_that_did_not():
     assert "it did not fetch a new" in said["ttl-as-seconds"]
 
 
+def test_a_client_that_does_not_page_breaks_no_must():
+    broken = matrix().rows["first-page-only"].broken
+    assert [CLIENT_CLAUSES[id].rule for id in broken] == ["SHOULD"]
+
+
 def test_errors_prove_nothing():
     class FailsAfterOneAsk(Honest):
-        def __call__(self, token, uri):
+        def __call__(self, token, method, uri):
             if token in self.tokens:
                 raise GaveUp("timed out")
-            return super().__call__(token, uri)
+            return super().__call__(token, method, uri)
 
     found = findings(FailsAfterOneAsk)
     assert having("fail", found) == []
-    assert set(having("pass", found)) <= {"no-polling", "pages-followed", "bad-cursor-restarts"}
+    assert set(having("pass", found)) <= set(NEED_NO_CACHE)
 
 
 class CannotRead(Honest):
@@ -303,7 +334,7 @@ def test_the_progress_bar_has_a_step_for_each_round():
 
 def test_the_manual_has_each_clause_with_its_rule_and_its_mutants_and_each_twin():
     page = (ROOT / "docs" / "clients.md").read_text(encoding="utf-8")
-    assert re.findall(r"(?m)^\| `(\S+)` \| (MUST|SHOULD) \| .* \| (.*) \|$", page) == [
+    assert re.findall(r"(?m)^\| `(\S+)` \| (MUST|SHOULD|PRACTICE) \| .* \| (.*) \|$", page) == [
         (id, clause.rule, ", ".join(f"`{m.id}`" for m in CLIENTS.values() if m.breaks == id))
         for id, clause in CLIENT_CLAUSES.items()
     ]

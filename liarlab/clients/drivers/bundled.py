@@ -10,12 +10,15 @@ from http.client import HTTPConnection, HTTPResponse
 from urllib.parse import urlsplit
 
 from liarlab.clients.bundled import CLIENTS
+from liarlab.clients.driver import ASKS
 from liarlab.clients.honest import Refused, frame_for, listen_request
 from liarlab.clients.stage import GaveUp
 from liarlab.errors import LabError
 from liarlab.transports import frames
 from liarlab.transports.frames import Json
 from liarlab.transports.listings import TOOLS
+
+METHODS = {ask: method for method, ask in ASKS.items()}
 
 
 class OverHttp:
@@ -70,11 +73,11 @@ def main(ids: list[str]) -> None:
     for line in sys.stdin:
         ask = json.loads(line)
         try:
-            texts = client(ask["token"], ask.get("uri"))
-            answer: Json = {"names": texts} if ask["ask"] == "tools" else {"text": texts[0]}
+            texts = client(ask["token"], METHODS[ask["ask"]], ask.get("uri"))
+            answer: Json = {"text": texts[0]} if "uri" in ask else {"names": texts}
         except GaveUp as error:
             answer = {"error": str(error)}
-        print(json.dumps(answer), flush=True)
+        print(json.dumps(answer | {"can": ["prompts"]}), flush=True)
 
 
 if __name__ == "__main__":

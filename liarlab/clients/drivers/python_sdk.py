@@ -21,6 +21,8 @@ async def answer(client: Client, ask: dict[str, str]) -> dict[str, Any]:
     if ask["ask"] == "read":
         content = (await client.read_resource(ask["uri"])).contents[0]
         return {"text": content.text if isinstance(content, TextResourceContents) else ""}
+    if ask["ask"] == "prompts":
+        return {"names": [prompt.name for prompt in (await client.list_prompts()).prompts]}
     # The SDK returns one page at a time, so this loop is what `pages-followed` judges.
     page = await client.list_tools()
     names = [tool.name for tool in page.tools]
@@ -49,7 +51,7 @@ async def main() -> None:
                 reply = await answer(clients[token], ask)
             except Exception as error:
                 reply = {"error": str(error)}
-            print(json.dumps(reply), flush=True)
+            print(json.dumps(reply | {"can": ["prompts"]}), flush=True)
 
 
 if __name__ == "__main__":

@@ -32,11 +32,13 @@ async function answer({ token, ask, uri }) {
   if (!clients.has(token)) clients.set(token, await connect(token));
   const client = clients.get(token);
   if (ask === "read") return { text: (await client.readResource({ uri })).contents[0].text };
-  return { names: (await client.listTools()).tools.map((tool) => tool.name) };
+  const items =
+    ask === "prompts" ? (await client.listPrompts()).prompts : (await client.listTools()).tools;
+  return { names: items.map((item) => item.name) };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
   const reply = await answer(JSON.parse(line)).catch((error) => ({ error: String(error) }));
-  console.log(JSON.stringify(reply));
+  console.log(JSON.stringify({ ...reply, can: ["prompts"] }));
 }
 await Promise.all([...clients.values()].map((client) => client.close()));

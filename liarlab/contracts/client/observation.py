@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-LIST, READ = "tools/list", "resources/read"
+LIST, READ, PROMPTS = "tools/list", "resources/read", "prompts/list"
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,8 @@ class Answer:
 
     mark: int
     token: str
-    uri: str | None  # None for a page of tools
+    method: str
+    uri: str | None  # None for a page of a list
     page: int
     ttl: int | None
     scope: str
@@ -40,12 +41,13 @@ class Ask:
 
     step: str
     token: str
+    method: str
     uri: str | None
     began: float
     ended: float
     edition: int  # the server's, when the ask began
     fetched: tuple[Answer, ...]  # what the server sent meanwhile
-    refused: int  # how many cursors it refused meanwhile
+    refused: tuple[str, ...]  # the errors that it sent meanwhile
     handed: tuple[Answer, ...]  # what the user got
     error: str | None
     listening: bool
@@ -58,6 +60,10 @@ class Ask:
     @property
     def outdated(self) -> bool:
         return any(answer.edition < self.edition for answer in self.handed)
+
+    @property
+    def reached_the_server(self) -> bool:
+        return bool(self.fetched or self.refused)
 
     def repeats(self, earlier: "Ask") -> bool:
         return not set(self.handed).isdisjoint(earlier.handed)

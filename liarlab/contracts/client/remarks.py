@@ -6,7 +6,7 @@ from liarlab.contracts.client.observation import LIST, READ, Observation
 from liarlab.text import clip
 
 # In these the server sends what a client may refuse, so an error there is no news.
-MAY_BE_REFUSED = {"missing", "negative", "retry", "bad cursor"}
+MAY_BE_REFUSED = {"missing", "negative", "retry", "bad cursor", "error"}
 
 
 def remarks(seen: Observation) -> Iterator[str]:

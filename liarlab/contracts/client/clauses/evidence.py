@@ -16,6 +16,7 @@ STEPS = {
     "announced": "after a notification",
     "slow": "with a slow reply",
     "overtaken": "after a notification overtook it",
+    "recovered": "after the server had recovered",
 }
 
 
@@ -54,16 +55,20 @@ def story(trial: Trial, asks: Iterable[Ask] | None = None, *, timed: bool = True
 
     def stamped(answer: Answer) -> str:
         ttl = "no ttlMs" if answer.ttl is None else f"ttlMs {answer.ttl}"
-        return f"{name(answer)}: {ttl}, {answer.scope}" + ", to a retry" * answer.to_retry
+        retry = ", to a retry" if answer.to_retry else ""
+        return f"{name(answer)}: {ttl}, {answer.scope}{retry}"
 
     first, frames = trial.asks[0], []
     for ask in trial.asks if asks is None else asks:
-        where = [trial.kind.method]
-        where += [f"at {ask.began - first.began:.0f} ms"] * timed
-        where += ["with another token"] * (ask.token != first.token)
-        where += [f"for …/{str(ask.uri).rpartition('/')[2]}"] * (trial.experiment == "uris")
-        where += [STEPS[ask.step]] if ask.step in STEPS else []
-        sent = [*map(stamped, ask.fetched[:MOST_TOLD]), *["invalid cursor"] * bool(ask.refused)]
+        circumstances = [
+            ask.method,
+            timed and f"at {ask.began - first.began:.0f} ms",
+            ask.token != first.token and "with another token",
+            trial.experiment == "uris" and f"for …/{str(ask.uri).rpartition('/')[2]}",
+            STEPS.get(ask.step),
+        ]
+        where = [each for each in circumstances if each]
+        sent = [*map(stamped, ask.fetched[:MOST_TOLD]), *ask.refused[:1]]
         got = [f"error: {ask.error}"] if ask.error else list(map(name, ask.handed[:MOST_TOLD]))
         frames.append((", ".join(where), {"server sent": sent, "user got": got}))
     asked_for = {answer for ask in trial.asks for answer in ask.fetched}

@@ -1,7 +1,13 @@
 """Which request a cached result may answer, and what takes it out of the cache."""
 
-from liarlab.contracts.client.clauses.evidence import clause, could_have_failed, methods, story
-from liarlab.contracts.client.observation import READ, Observation
+from liarlab.contracts.client.clauses.evidence import (
+    clause,
+    could_have_failed,
+    methods,
+    not_observed,
+    story,
+)
+from liarlab.contracts.client.observation import LIST, PROMPTS, READ, Observation
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 
 
@@ -19,7 +25,7 @@ def keyed_by_request(seen: Observation) -> Verdict:
                 harm = "It answered one URI with another's result. Users read the wrong document."
                 return broken(harm, *story(trial, dict.fromkeys([trial.asks[0], ask])))
     # The `cursors` experiment runs only on a client that reads the same list whole at ttlMs: 0.
-    for trial in seen.of("pages") + seen.of("cursors"):
+    for trial in seen.of("pages") + seen.of("odd cursors") + seen.of("cursors"):
         ask = trial.asks[0]
         short = trial.experiment == "cursors" and ask.handed and not trial.is_whole(ask)
         if short or len(set(ask.handed)) < len(ask.handed):
@@ -27,6 +33,33 @@ def keyed_by_request(seen: Observation) -> Verdict:
             return broken(harm, *story(trial, [ask]))
     trials = [trial for trial in seen.of("uris") + seen.of("cursors") if trial.answered]
     return kept(f"Each request got its own result, on {could_have_failed(seen, trials)}.")
+
+
+@clause(
+    "MUST",
+    cause="The cache key is the params alone, and those of two lists are the same.",
+    limit="Only the tools and the prompts were compared.",
+    needs=("methods",),
+)
+def keyed_by_method(seen: Observation) -> Verdict:
+    """One method is never answered with another's result."""
+    if not any(trial.experiment == "methods" for trial in seen.trials):
+        raise Unproven(
+            "The driver did not say that it can list prompts, so it was not asked to.",
+            'Have it answer {{"ask": "prompts"}}, and add "can": ["prompts"] to its answers.',
+        )
+    for trial in seen.of("methods"):
+        control, tools, prompts = trial.asks
+        # A client that looks for prompts in a list of tools may find none, or give an error.
+        could = control.handed and tools.handed
+        found_none = could and not (prompts.handed or prompts.reached_the_server)
+        if found_none or any(x.method != ask.method for ask in trial.asks for x in ask.handed):
+            harm = "It answered one list from another's entry. Users get the wrong list, or none."
+            return broken(harm, *story(trial))
+        if tools.handed and prompts.handed:
+            could_have_failed(seen, [trial], LIST)
+            return kept(f"While it held the tools, {PROMPTS} got a result of its own.")
+    raise not_observed()
 
 
 @clause(
@@ -69,6 +102,30 @@ def retry_not_cached(seen: Observation) -> Verdict:
         raise Unproven("It did not retry a read that needed input.", "Let the client retry.")
     could_have_failed(seen, trials, READ)
     return kept("It went through the retry again for a second ask.")
+
+
+@clause(
+    "PRACTICE",
+    cause="The cache stores the pending request, or an empty result in place of the error.",
+    limit="Only a JSON-RPC error was sent, and it may hold off for two seconds after one.",
+    needs=("error",),
+)
+def error_not_cached(seen: Observation) -> Verdict:
+    """An error is not kept, and served in place of a result."""
+    trials = [trial for trial in seen.of("error") if trial.asks[0].refused]
+    for trial in trials:
+        later = trial.during("recovered")
+        unasked = [ask for ask in later if not (ask.reached_the_server or ask.handed)]
+        as_result = [ask for ask in unasked if ask.error is None]
+        if as_result or (unasked == later and trial.kind in seen.cached):
+            did = "served it as a result" if as_result else "did not ask again"
+            return broken(
+                f"It kept a failed answer to {trial.kind.method}, and {did}. "
+                "For its users, a moment's outage goes on.",
+                *story(trial, [trial.asks[0], (as_result or later)[-1]]),
+            )
+    where = could_have_failed(seen, (trial for trial in trials if trial.asks[-1].handed))
+    return kept(f"After an error it asked the server again, on {where}.")
 
 
 @clause(

@@ -1,33 +1,48 @@
 """A list that comes in pages, each of them cached apart."""
 
 from liarlab.contracts.client.clauses.evidence import clause, could_have_failed, not_observed, story
-from liarlab.contracts.client.observation import LIST, Observation
+from liarlab.contracts.client.observation import LIST, Ask, Observation, Trial
 from liarlab.core.verdict import Verdict, broken, kept
 
 
-@clause(
-    "MUST",
-    cause="nextCursor is ignored or altered, or `if cursor:` takes an empty one for the end.",
-    limit="The list had three pages.",
-    needs=("pages", "cursors"),
-)
-def pages_followed(seen: Observation) -> Verdict:
-    """A list is read to its last page, through an empty cursor."""
-    looks = [(trial, trial.asks[0]) for trial in seen.of("pages")]
-    looks += [(t, t.asks[1]) for t in seen.of("cursors") if t.is_whole(t.asks[0])]
+def read_whole(looks: list[tuple[Trial, Ask]], fault: str, success: str) -> Verdict:
     for trial, ask in looks:
         if len(set(ask.handed)) < len(ask.handed):
             continue  # one answer given twice is a fault of the cache key
         went_astray = ask.refused or len(ask.fetched) > 2 * trial.page_count
         if not trial.is_whole(ask) and (ask.handed or went_astray):
-            return broken(
-                "Its user did not get each of three pages once. The last had an empty cursor. "
-                "Tools go missing, or come twice.",
-                *story(trial),
-            )
+            return broken(f"{fault} Tools go missing, or come twice.", *story(trial))
     if not any(trial.is_whole(ask) for trial, ask in looks):
         raise not_observed()
-    return kept("It read all three pages, the last through an empty cursor.")
+    return kept(success)
+
+
+@clause(
+    "SHOULD",
+    cause="nextCursor is ignored, or is not stored with a cached page.",
+    limit="The list had three pages.",
+    needs=("pages", "cursors"),
+)
+def pages_followed(seen: Observation) -> Verdict:
+    """A list is read to its last page."""
+    looks = [(trial, trial.asks[0]) for trial in seen.of("pages")]
+    looks += [(t, t.asks[1]) for t in seen.of("cursors") if t.is_whole(t.asks[0])]
+    fault = "Its user did not get each of three pages once."
+    return read_whole(looks, fault, "It read all three pages.")
+
+
+@clause(
+    "MUST",
+    cause="The cursor is trimmed or decoded, or `if cursor:` takes an empty one for the end.",
+    limit="Two cursors were tried.",
+    needs=("odd cursors",),
+    rests_on=("pages-followed",),
+)
+def cursor_opaque(seen: Observation) -> Verdict:
+    """A cursor goes back as it came, even an empty one."""
+    looks = [(trial, trial.asks[0]) for trial in seen.of("odd cursors")]
+    fault = "It follows plain cursors, but not one with a space and signs, or an empty one."
+    return read_whole(looks, fault, "It followed a cursor with signs in it, and an empty one.")
 
 
 @clause(
@@ -35,7 +50,7 @@ def pages_followed(seen: Observation) -> Verdict:
     cause="The whole list is stored under one page's TTL.",
     limit="A client may fetch the whole list again, to get a consistent snapshot.",
     needs=("page expiry",),
-    rests_on=("stale-refetched", "keyed-by-request", "pages-followed"),
+    rests_on=("stale-refetched", "keyed-by-request", "cursor-opaque"),
 )
 def page_expires_alone(seen: Observation) -> Verdict:
     """A page whose own TTL has run out is fetched again."""
@@ -61,7 +76,7 @@ def page_expires_alone(seen: Observation) -> Verdict:
     cause="The error is passed on or swallowed, and the pages that led to it stay in the cache.",
     limit="The ask that meets the refusal may fail, if the next one starts again.",
     needs=("bad cursor",),
-    rests_on=("pages-followed",),
+    rests_on=("cursor-opaque",),
 )
 def bad_cursor_restarts(seen: Observation) -> Verdict:
     """After a cursor is refused, every cached page is dropped and the list is read anew."""
