@@ -1,6 +1,7 @@
 """The SDK's client signs in through the relay, to a mock that checks each token's audience."""
 
 import asyncio
+import uuid
 
 import httpx2
 import pytest
@@ -44,19 +45,23 @@ class Mock:
                 paths = {"authorization": "/a", "token": "/t", "registration": "/r"}
                 ends = {f"{key}_endpoint": self.issuer_origin + paths[key] for key in paths}
                 abilities = {"code_challenge_methods_supported": ["S256"]}
+                abilities["authorization_response_iss_parameter_supported"] = self.sends_iss
                 return JSONResponse({"issuer": self.issuer, **ends, **abilities})
             case "/r":
-                return JSONResponse(await request.json() | {"client_id": "c"}, 201)
+                self.client = await request.json() | {"client_id": uuid.uuid4().hex}
+                return JSONResponse(self.client, 201)
             case "/a" if self.has_login_page:
                 return RedirectResponse(f"/login?{request.url.query}", 302)
-            case "/a" | "/login":
-                asked = request.query_params
-                back = {"code": asked["resource"], "state": asked["state"]}
-                back |= {} if self.has_login_page else {"iss": self.issuer}
+            case "/a" | "/login" if (
+                request.query_params["redirect_uri"] in self.client["redirect_uris"]
+            ):
+                self.asked = asked = request.query_params
+                back = {"code": "the-code", "state": asked["state"]}
+                back |= {"iss": self.issuer} if self.sends_iss else {}
                 return RedirectResponse(str(httpx2.URL(asked["redirect_uri"], params=back)), 302)
             case "/t":
                 form = httpx2.QueryParams((await request.body()).decode())
-                if form["code"] == form["resource"]:
+                if all(form[key] == self.asked[key] for key in ("resource", "redirect_uri")):
                     return JSONResponse({"access_token": f"for-{form['resource']}"})
         return Response(status_code=404)
 
@@ -95,16 +100,26 @@ def mock():
 
 
 @pytest.mark.parametrize(
-    ("metadata_at", "names_it", "has_login_page"),
-    [(f"{METADATA}/api", False, False), (METADATA, False, True), ("/elsewhere", True, False)],
+    ("metadata_at", "names_it", "has_login_page", "sends_iss"),
+    [
+        (f"{METADATA}/api", False, False, True),
+        (METADATA, False, True, False),
+        ("/elsewhere", True, True, True),
+    ],
 )
 def test_a_client_signs_in_by_discovery_and_meets_the_lie(
-    mock, metadata_at, names_it, has_login_page
+    mock, metadata_at, names_it, has_login_page, sends_iss
 ):
-    mock.metadata_at, mock.names_it, mock.has_login_page = metadata_at, names_it, has_login_page
+    mock.metadata_at, mock.names_it = metadata_at, names_it
+    mock.has_login_page, mock.sends_iss = has_login_page, sends_iss
     mock.resource = mock.url
     assert asyncio.run(sign_in_and_list(mock.url)) == {"tools": [], "ttlMs": 5}
     assert asyncio.run(sign_in_and_list(mock.front)) == {"tools": []}
+
+
+def test_a_callback_that_no_sign_in_awaits_leads_nowhere(mock):
+    callback = mock.front.replace("/mcp", "/liarlab/callback?state=stale&code=c")
+    assert httpx2.get(callback, trust_env=False).status_code == 400
 
 
 def test_metadata_for_another_resource_is_still_wrong(mock):
