@@ -2,26 +2,31 @@
 
 import itertools
 import os
+import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import Template
+from typing import Any
 
-from liarlab.bundled.foreign import Foreign
-from liarlab.bundled.role import Role
-from liarlab.display.spinner import working
+from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.display.view import View
 from liarlab.errors import LabError, interruptible
+from liarlab.liar.launch import lie
 from liarlab.liar.library import load
-from liarlab.scoring.score import one_server
-from liarlab.text import printable
-from liarlab.transports.command import Command
-from liarlab.transports.listings import TOOLS
+from liarlab.probe import arguments
+from liarlab.probe.audit import audit
+from liarlab.probe.connect import greeted
+from liarlab.probe.steps import walk
+from liarlab.report.report import Report
+from liarlab.text import SECRET_NAME, one_line, secrets_in
+from liarlab.transports.command import Command, argv_of
+from liarlab.transports.url import is_url
 
-CANDIDATES = "no-ttl", "missing-tool", "extra-tool", "reversed"
+CANDIDATES = "no-ttl", "missing-tool", "extra-tool", "reversed", "ttl-zero", "scope-private"
+CACHING = [id for id, clause in CLAUSES.items() if clause.advertised_by == "cacheable"]
 SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".sh", ".go", ".jar", ".dll"}
 INSTALLED = {"node_modules", "site-packages"}  # the next install would delete a file put there
 # A project's conftest.py and addopts may need packages that this Python does not have.
@@ -36,10 +41,16 @@ import pytest
 import liarlab as lab
 
 SERVER = $server
+HEADERS = $headers
 # The advertised catalog. It is written down, because a test that asked the server could not fail.
 TOOLS = $tools
+# The clauses that passed when this file was saved. Each must go on passing.
+PROMISED = $promised
+# The promises about caching that the server did not make then.
+NOT_PROMISED = $not_promised
 # Lies that can be told to this server, and the clause that each one breaks.
 MUTANTS = $mutants
+TERMS = {"headers": HEADERS, "tools": TOOLS, "cacheable": True, "skip": NOT_PROMISED}
 
 
 @pytest.fixture(autouse=True)
@@ -49,65 +60,101 @@ def in_this_folder(monkeypatch):
 
 def test_server_breaks_no_clause():
     # To prove more, add call= (a tool that is safe to call) and change= (changes the catalog).
-    report = lab.audit(SERVER, tools=TOOLS)
+    report = lab.audit(SERVER, require=PROMISED, **TERMS)
     assert report, str(report)
 
 
 @pytest.mark.parametrize(("mutant", "clause"), MUTANTS.items())
 def test_audit_catches(mutant, clause):
-    report = lab.audit(lab.lie(SERVER, mutant), tools=TOOLS, only=MUTANTS.values())
+    report = lab.audit(lab.lie(SERVER, mutant), only=MUTANTS.values(), **TERMS)
     assert report.failed == [clause], str(report)
 ''')
 
 
 @interruptible
-def save_tests(server: Command, folder: str | Path | None = None) -> View:
+def save_tests(
+    server: Command, folder: str | Path | None = None, *, headers: arguments.Pairs | None = None
+) -> View:
     """Write a test file for this command or URL. It overwrites nothing, and calls no tool."""
-    target = one_server(server, None)
+    target = str(server).strip() if is_url(server) else argv_of(server)
     home = (Path(folder).expanduser() if folder else home_of(target)).resolve()
-    with working("Trying lies on your server"), closing(Foreign(target)) as mine:
-        tools, mutants, left_out = try_lies(mine)
-    words = (
-        repr(target) if isinstance(target, str) else literal([seen_from(home, x) for x in target])
-    )
-    text = FILE.substitute(
-        imports="import sys\n" * ("sys.executable" in words),
-        server=words,
-        tools=literal([repr(name) for name in tools]),
-        mutants=literal([f"{id!r}: {clause!r}" for id, clause in mutants.items()], "{}"),
-    )
-    path = create_in(home, text)
+    sent = arguments.headers(headers, "headers")
+    terms: dict[str, Any] = {"headers": sent, "tools": tools_of(target, sent), "cacheable": True}
+    today = audit(target, **terms)
+    mutants, left_out = try_lies(target, terms, today)
+    secrets = Secrets()
+    values = {
+        "server": server_source(target, home, secrets),
+        "headers": literal([f"{x!r}: {secrets.read(x, f'the header {x}')}" for x in sent], "{}"),
+        "tools": literal([repr(name) for name in terms["tools"]]),
+        "promised": literal([repr(id) for id, state in today.verdicts.items() if state == "pass"]),
+        "not_promised": literal([repr(id) for id in today.failed if id in CACHING]),
+        "mutants": literal([f"{id!r}: {clause!r}" for id, clause in mutants.items()], "{}"),
+    }
+    needed = {"os": secrets, "sys": "sys.executable" in values["server"]}
+    imports = "".join(f"import {module}\n" for module in needed if needed[module])
+    path = create_in(home, FILE.substitute(values, imports=imports))
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     lines = [
         f"Saved {path}",
         "Its TOOLS are what the server lists now: check them against what you advertise.",
-        "Its SERVER is as you gave it: take any secret out before you commit the file.",
-        *(f"Left out {id}: {why}." for id, why in left_out.items()),
+        *(f"It will be red: the server breaks {id}." for id in today.failed if id not in CACHING),
+        *(f"Left out {id}: {why}" for id, why in left_out.items()),
+        *(f"Set {name} to {what}, which is kept out of it." for name, what in secrets.items()),
         "It has not been run yet. Plain `pytest` may be a Python without Liarlab, so run:",
         f"    {join([sys.executable, '-m', 'pytest', *ALONE, str(path)])}",
     ]
-    return View(printable("\n".join(lines)))
+    return View("\n".join(map(one_line, lines)))
 
 
-def try_lies(mine: Foreign) -> tuple[list[str], dict[str, str], dict[str, str]]:
-    """Its tools, the lies that break just their clause on it, and why each other one does not."""
-    breaks = {id: str(load().find(id).breaks) for id in CANDIDATES}
-    clauses = list(dict.fromkeys(breaks.values()))
-    honest = mine.judge(Role(), clauses)
-    listed = honest.seen[TOOLS].first
+class Secrets(dict[str, str]):
+    """The environment variables that the file reads, and what each must hold."""
+
+    def read(self, name: str, what: str) -> str:
+        variable = "MCP_" + re.sub(r"\W", "_", name).upper()
+        self[variable] = what
+        return f"os.environ[{variable!r}]"
+
+
+def tools_of(server: Command, headers: Mapping[str, str]) -> list[str]:
+    with greeted(server, headers) as (link, _):
+        listed = walk(link, "list")
     if not listed.readable:
         raise LabError("The server's tools could not be listed. Run lab.audit on it to see why.")
-    kept = [id for id in clauses if honest.verdicts[id].state == "pass"]
+    return listed.names
+
+
+def try_lies(
+    server: Command, terms: Mapping[str, Any], today: Report
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The lies that break just their clause on this server, and why each other one does not."""
+    breaks = {id: str(load().find(id).breaks) for id in CANDIDATES}
+    passing = [clause for clause in breaks.values() if today.verdicts[clause] == "pass"]
     mutants, left_out = {}, {}
     for id, clause in breaks.items():
-        flip = mine.judge(Role.of([id]), kept or clauses)
-        if clause in kept and [c for c in kept if flip.verdicts[c].state == "fail"] == [clause]:
+        if clause not in passing:
+            left_out[id] = today.lines[clause].evidence
+        elif audit(lie(server, id), only=passing, **terms).failed == [clause]:
             mutants[id] = clause
         else:
-            left_out[id] = flip.untold.get(id, f"it does not break just {clause} on this server")
+            left_out[id] = f"It does not break just {clause} on this server."
     if not mutants:
         raise LabError("No lie breaks just its clause here. Run lab.audit on the server first.")
-    return list(listed.names), mutants, left_out
+    return mutants, left_out
+
+
+def server_source(server: Sequence[str] | str, home: Path, secrets: Secrets) -> str:
+    if isinstance(server, str):
+        may_hold_a_secret = re.search(r"[?@]", server) or any(secrets_in(server, False))
+        return secrets.read("URL", "the server's URL") if may_hold_a_secret else repr(server)
+    words = []
+    for place, (before, word) in enumerate(itertools.pairwise(["", *server]), 1):
+        after_its_flag = before.startswith("-") and "=" not in before and SECRET_NAME.search(before)
+        if not is_path(word) and (after_its_flag or any(secrets_in(word, False))):
+            words.append(secrets.read(f"WORD_{place}", f"word {place} of the server's command"))
+        else:
+            words.append(seen_from(home, word))
+    return literal(words)
 
 
 def home_of(server: Sequence[str] | str) -> Path:

@@ -7,15 +7,17 @@ import sys
 import pytest
 
 import liarlab as lab
+from liarlab.scoring.contract_file import Secrets, server_source
 from tests.helpers import ROOT, posix_only, run, standalone, standalone_url
+from tests.probe.scripted import Scripted
 
 pytestmark = [pytest.mark.slow, posix_only]
 
 
-def follow(saved, cwd):
+def follow(saved, cwd, **env):
     """Run the command that it printed."""
     command = shlex.split(saved.text.splitlines()[-1])
-    return run(*command, cwd=cwd, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
+    return run(*command, cwd=cwd, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **env})
 
 
 def test_it_is_green_and_then_red_when_a_tool_is_renamed(tmp_path, monkeypatch):
@@ -27,9 +29,9 @@ def test_it_is_green_and_then_red_when_a_tool_is_renamed(tmp_path, monkeypatch):
     (home / "pytest.ini").write_text("[pytest]\naddopts = --their-plugin")
     monkeypatch.chdir(tmp_path)
     saved = lab.save_tests([sys.executable, "-S", "my server/server.py", "one-tool"])
-    assert "Left out reversed: too few tools" in saved.text
+    assert "Left out reversed: Fewer than two tools" in saved.text
     assert (home / "test_contract.py").read_text() == "mine"
-    assert "4 passed" in follow(saved, cwd=tmp_path).stdout
+    assert "6 passed" in follow(saved, cwd=tmp_path).stdout
 
     script.write_text(script.read_text("utf-8").replace('["north"]', '["south"]'), "utf-8")
     red = follow(saved, cwd=tmp_path)
@@ -43,6 +45,40 @@ def test_it_is_green_for_an_old_server_at_a_url(tmp_path):
         assert "Left out no-ttl" in saved.text
         done = follow(saved, cwd=tmp_path)
     assert "4 passed" in done.stdout, done.stdout
+
+
+class Guarded(Scripted):
+    stamps = {"ttlMs": 30_000, "cacheScope": "public"}
+
+    def handle(self, http, request):
+        if http.headers["Authorization"] != "Bearer hunter2":
+            return http.start(401)
+        return super().handle(http, request)
+
+    def result(self, method, caller):
+        return super().result(method, caller) | self.stamps
+
+
+def test_it_guards_todays_stamps_behind_a_token_that_stays_out_of_it(tmp_path):
+    server = Guarded()
+    with server.serving() as url:
+        secrets = {"MCP_URL": f"{url}?key=hunter2", "MCP_AUTHORIZATION": "Bearer hunter2"}
+        headers = {"Authorization": secrets["MCP_AUTHORIZATION"]}
+        saved = lab.save_tests(secrets["MCP_URL"], tmp_path, headers=headers)
+        assert "hunter2" not in saved.text + (tmp_path / "test_contract.py").read_text()
+        assert all(f"Set {name} to" in saved.text for name in secrets)
+        assert "7 passed" in follow(saved, tmp_path, **secrets).stdout
+        server.stamps = {"ttlMs": 0, "cacheScope": "private"}
+        red = follow(saved, tmp_path, PYTEST_ADDOPTS="-x", **secrets).stdout
+    assert "FAILED: ttl-positive, scope-public" in red and "hunter2" not in red
+
+
+def test_a_secret_in_a_command_stays_out_of_it(tmp_path):
+    secrets = Secrets()
+    command = ["serve", "--token", "hunter2", "--api-key=hunter2", "pg://me:hunter2@db", "--quiet"]
+    source = server_source(command, tmp_path, secrets)
+    assert "hunter2" not in source and "'--quiet'" in source
+    assert list(secrets) == ["MCP_WORD_3", "MCP_WORD_4", "MCP_WORD_5"]
 
 
 def test_nothing_is_saved_for_a_server_that_dies(tmp_path):
