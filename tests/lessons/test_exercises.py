@@ -10,13 +10,13 @@ import liarlab as lab
 from liarlab.bundled.neighbours import FAMILIES
 from liarlab.core import endless
 from liarlab.errors import Interrupted
+from liarlab.lessons.authoring.mutation import mutate
+from liarlab.lessons.authoring.solutions import solutions
 from liarlab.lessons.checking import family
 from liarlab.lessons.checking.check import outcome_of
 from liarlab.lessons.content import exercises
 from liarlab.liar.library import load
 from tests.helpers import alive, posix_only, succeed
-from tools import mutate_solutions
-from tools.solutions import solutions
 
 RIGHT = "solved"
 ANSWERS = {id: each.table["answers"] for id, each in exercises().items() if "answers" in each.table}
@@ -63,9 +63,7 @@ def test_a_plausible_answer(id, state, words, code):
 @pytest.mark.parametrize("id", [id for id in solutions() if exercises()[id].lesson <= 6])
 def test_each_mutant_of_a_solution_is_refused_or_explained(id):
     """The later lessons take minutes, and are left to the tool itself."""
-    trials = mutate_solutions.trials(solutions()[id])
-    accepted = {name for name, state in trials if state == "accepted"}
-    assert accepted == mutate_solutions.explained(id)
+    assert mutate(solutions()[id]).surprises == []
 
 
 def test_answers_meet_the_whole_library_and_the_familiar_servers_first():
@@ -86,7 +84,8 @@ def test_the_judges_of_lessons_1_to_5_load_without_processes():
     code = (
         "import sys\n"
         "sys.modules.update(dict.fromkeys(['psutil', 'mcp', 'httpx2', 'pytest']))\n"
-        "from liarlab.lessons.checking.check import exercises, judge_of\n"
+        "from liarlab.lessons.checking.judge import judge_of\n"
+        "from liarlab.lessons.content import exercises\n"
         "own = [x for x in exercises().values() if x.lesson <= 5 and 'clause' not in x.table]\n"
         "print(len([judge_of(x) for x in own]))"
     )

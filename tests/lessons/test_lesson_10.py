@@ -9,10 +9,10 @@ from contextlib import nullcontext
 import pytest
 from nbclient import NotebookClient
 
+from liarlab.lessons.authoring.solutions import SOLUTION
 from liarlab.lessons.checking.check import outcome_of
 from liarlab.lessons.notes import lists, scenarios
 from tests.helpers import ROOT, code_cells, lessons, posix_only, run, standalone_url
-from tools.build_lessons import SOLUTION
 
 pytestmark = pytest.mark.slow
 LESSON = "10-your-own-server.ipynb"

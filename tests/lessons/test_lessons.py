@@ -8,9 +8,10 @@ import sys
 import pytest
 
 from liarlab.display.view import WIDGET
+from liarlab.lessons.authoring.build import LINKS, derive, links
 from liarlab.lessons.content import exercises, questions
+from liarlab.lessons.content import lessons as course
 from tests.helpers import ROOT, code_cells, lessons, run
-from tools.build_lessons import LINKS, derive, links
 
 SOLVED, UNSOLVED = lessons("solutions"), lessons("notebooks")
 HINTS_ONLY = {12}  # the last lesson is an exam
@@ -37,7 +38,8 @@ def test_a_lesson_has_not_drifted_from_its_solution(name):
 @pytest.mark.parametrize("name", SOLVED)
 def test_a_lesson_ends_with_its_links_and_every_link_leads_to_a_file(name):
     for folder, notebook in (("solutions", SOLVED[name]), ("notebooks", UNSOLVED[name])):
-        assert notebook.cells[-1].source == links(name, folder).source, "run tools/build_lessons.py"
+        foot = links(course()[int(name[:2])], course(), folder)
+        assert notebook.cells[-1].source == foot.source, "run tools/build_lessons.py"
         text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         assert text.count("Next: [") == (name != list(SOLVED)[-1])
         assert text.count("Previous: [") == (name != list(SOLVED)[0])

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from liarlab.lessons.authoring.solutions import solutions
 from liarlab.lessons.checking.family import first_reply
 from liarlab.lessons.content import exercises
 from tools.benchmarks import launch_seconds, seconds
-from tools.solutions import solutions
 
 
 def check(id: str, *, first: bool) -> None:

@@ -1,14 +1,13 @@
 """Hand an answer to its exercise's judge, and show the outcome."""
 
-import inspect
 from dataclasses import dataclass
 
 from liarlab.core.guard import StoppedAnswer
 from liarlab.core.output import capped_output
 from liarlab.display.view import View, render
 from liarlab.errors import Interrupted, LabError
-from liarlab.lessons.checking.checker import Outcome, Rejected
-from liarlab.lessons.checking.judge import judge_of
+from liarlab.lessons.checking.checker import Outcome
+from liarlab.lessons.checking.judge import judged
 from liarlab.lessons.checking.record import RECORD
 from liarlab.lessons.content import exercises
 
@@ -26,16 +25,7 @@ class Checked(View):
 def outcome_of(id: str, *answer: object) -> Outcome:
     if id not in exercises():
         raise LabError(f"There is no exercise {id!r}. The exercises are: {', '.join(exercises())}.")
-    judge = judge_of(exercises()[id])
-    try:
-        inspect.signature(judge).bind(*answer)
-    except TypeError:
-        wanted = ", ".join(inspect.signature(judge).parameters)
-        raise LabError(f"Call it as lab.check({id!r}, {wanted}).") from None
-    try:
-        return judge(*answer)
-    except Rejected as rejection:
-        return rejection.outcome
+    return judged(exercises()[id], *answer)
 
 
 def check(id: str, *answer: object) -> Checked:

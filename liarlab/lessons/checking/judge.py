@@ -1,6 +1,7 @@
 """Find an exercise's judge: a contract's clause, or a function in its lesson's judges.py."""
 
 import copy
+import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,7 @@ from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.core.clause import ClauseSet
 from liarlab.core.contract import BaseContract
 from liarlab.core.verdict import Verdict, kept
+from liarlab.errors import LabError
 from liarlab.lessons.checking.cases import ANSWER, on_replies, verdict
 from liarlab.lessons.checking.checker import (
     Case,
@@ -21,6 +23,19 @@ from liarlab.lessons.checking.checker import (
     written_with_return,
 )
 from liarlab.lessons.content.lesson import Exercise, judges_in
+
+
+def judged(exercise: Exercise, *answer: object) -> Outcome:
+    judge = judge_of(exercise)
+    try:
+        inspect.signature(judge).bind(*answer)
+    except TypeError:
+        wanted = ", ".join(inspect.signature(judge).parameters)
+        raise LabError(f"Call it as lab.check({exercise.id!r}, {wanted}).") from None
+    try:
+        return judge(*answer)
+    except Rejected as rejection:
+        return rejection.outcome
 
 
 def judge_of(exercise: Exercise) -> Callable[..., Outcome]:

@@ -108,7 +108,7 @@ def pytest_file(answer: str) -> Outcome:
 
 def placed(error: BaseException | None, file: str) -> str:
     """The error, and the last line of the file that ran before it."""
-    frames = traceback.extract_tb(error and error.__traceback__)
+    frames = traceback.extract_tb(error.__traceback__ if error else None)
     lines = [frame.lineno for frame in frames if Path(frame.filename).name == TEST_FILE]
     where = f", {place_in(file, lines[-1] or 1)}" if lines else ""
     return printable(clip(f"{type(error).__name__}: {error}".partition("\n")[0], 200)) + where

@@ -116,12 +116,21 @@ def depth_first(node: ast.AST) -> Iterator[ast.AST]:
         yield from depth_first(child)
 
 
+def is_idle(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+    return False
+
+
 def without_messages(code: str) -> str:
-    """An assert's message decides nothing, so a change to it makes no mutant."""
+    """A docstring or an assert's message decides nothing, so a change to it makes no mutant."""
     tree = ast.parse(code)
     for node in ast.walk(tree):
         if isinstance(node, ast.Assert):
             node.msg = None
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            node.body = [each for each in node.body if not is_idle(each)]
     return ast.unparse(tree)
 
 

@@ -1,0 +1,1 @@
+"""For whoever writes a lesson: build its notebooks, and put its judges on trial."""

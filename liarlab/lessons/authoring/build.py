@@ -1,0 +1,121 @@
+"""Derive a lesson's notebook from its solution, and run both, so that they have outputs."""
+
+import copy
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError
+from nbformat import NotebookNode
+
+from liarlab.display.view import WIDGET
+from liarlab.errors import LabError
+from liarlab.lessons.authoring.solutions import SOLUTION, STUB, solutions_of
+from liarlab.lessons.checking.judge import judge_of
+from liarlab.lessons.content import OURS
+from liarlab.lessons.content.lesson import Lesson
+
+SLOT = "<!-- solution -->"
+LINKS = "links"  # the id of the cell that the build writes
+
+
+def stub(found: re.Match[str]) -> str:
+    return found["indent"] + (found["stub"] or STUB)
+
+
+def answer(source: str) -> str:
+    """An exercise cell, solved and whole, so that it can be pasted over the learner's."""
+    code = SOLUTION.sub(lambda found: found["code"].rstrip("\n"), source)
+    return f"```python\n{code.strip()}\n```"
+
+
+def markdown(id: str, source: str) -> NotebookNode:
+    cell: NotebookNode = nbformat.v4.new_markdown_cell(source, id=id)
+    return cell
+
+
+def link_to(lesson: Lesson) -> str:
+    path = lesson.notebook("solutions")
+    heading: str = nbformat.read(path, as_version=4).cells[0].source
+    return f"[{heading.splitlines()[0].removeprefix('# ')}]({path.name})"
+
+
+def links(lesson: Lesson, course: Mapping[int, Lesson], folder: str) -> NotebookNode:
+    """A lesson's last cell. `folder` is the one that this copy of it is in."""
+    name, number = lesson.notebook("solutions").name, lesson.number
+    ways = [f"Previous: {link_to(course[n])}" for n in course if n < number][-1:]
+    ways += [f"**Next: {link_to(course[n])}**" for n in course if n > number][:1]
+    ways.append("[Cheat sheet](../docs/cheat-sheet.md)")
+    if folder == "notebooks":
+        ways.append(f"[This lesson, solved](../solutions/{name})")
+    else:
+        ways.append(f"[This lesson, unsolved](../notebooks/{name})")
+    # Not in JupyterLab's terminal: a login shell there resets PATH, and loses `liarlab`.
+    fresh = (
+        f"To start again in the installed course, run `!liarlab fresh {number}` in a new "
+        "cell. It puts a fresh copy beside yours."
+    )
+    return markdown(LINKS, f"{' · '.join(ways)}\n\n{fresh}")
+
+
+def folds(cell: NotebookNode) -> list[NotebookNode]:
+    """A double click opens a cell's source, so hints do not share a cell with the solution."""
+    parts = re.split(r"\n(?=<details><summary>Solution)", cell.source)
+    cells = [markdown(cell.id + "-solution" * n, part) for n, part in enumerate(parts)]
+    for each in cells:
+        each.metadata.editable = False  # with our settings, JupyterLab then keeps it folded
+    return cells
+
+
+def derive(solved: NotebookNode) -> NotebookNode:
+    lesson = copy.deepcopy(solved)
+    cells: list[NotebookNode] = []
+    last = ""
+    for cell in lesson.cells:
+        if cell.cell_type == "markdown":
+            cell.source = cell.source.replace(SLOT, last)
+        elif SOLUTION.search(cell.source):
+            last, cell.source = answer(cell.source), SOLUTION.sub(stub, cell.source)
+        cells += folds(cell) if cell.source.startswith("<details>") else [cell]
+    lesson.cells = cells
+    return lesson
+
+
+def run(notebook: NotebookNode, path: Path, course: Mapping[int, Lesson]) -> None:
+    others = os.pathsep.join(
+        str(each.folder) for each in course.values() if each.folder not in OURS
+    )
+    environment = {**os.environ, "LIARLAB_PROGRESS": "", "LIARLAB_LESSONS": others}
+    client = NotebookClient(notebook, timeout=300, record_timing=False, store_widget_state=False)
+    client.coalesce_streams = True
+    try:
+        client.execute(cwd=str(path.parent), env=environment)
+    except (CellExecutionError, CellTimeoutError) as error:
+        raise LabError(f"{path}, code cell {client.code_cells_executed}: {error}") from None
+    notebook.metadata.language_info = {"name": "python"}
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            # A saved widget is dead. Its text and HTML stay, and those are what nbval compares.
+            for output in cell.outputs:
+                output.get("data", {}).pop(WIDGET, None)
+            cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
+
+
+def build(lesson: Lesson, course: Mapping[int, Lesson]) -> list[Path]:
+    """Write both of its notebooks, or neither. `course` has the lessons that it is taken with."""
+    for solution in solutions_of(lesson).values():
+        judge_of(solution.exercise)  # a missing one is named here, and not in a kernel's traceback
+    source = lesson.notebook("solutions")
+    solved = nbformat.read(source, as_version=4)
+    solved.cells = [cell for cell in solved.cells if cell.id != LINKS]
+    built = {source: solved, source.parents[1] / "notebooks" / source.name: derive(solved)}
+    for path, notebook in built.items():
+        notebook.cells.append(links(lesson, course, path.parent.name))
+        path.parent.mkdir(exist_ok=True)
+        run(notebook, path, course)
+    for path, notebook in built.items():
+        nbformat.write(notebook, path)
+    return list(built)
