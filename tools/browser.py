@@ -1,5 +1,6 @@
 """Serve a built site as a static host would, and drive JupyterLab or JupyterLite in Chromium."""
 
+import copy
 import functools
 import os
 import shutil
@@ -12,6 +13,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 PREFIX = "/some/prefix"
+# Another name for this machine. A browser trusts it no more than any host on plain HTTP.
+CLASSROOM = "classroom.test"
 PANEL = "window.jupyterapp?.shell.currentWidget"
 
 
@@ -56,7 +59,8 @@ def chromium() -> Iterator[Any]:
     """A browser that can reach no host but this one."""
     from playwright.sync_api import sync_playwright
 
-    flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    rules = f"MAP {CLASSROOM} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    flags = [f"--host-resolver-rules={rules}", "--no-proxy-server"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
@@ -67,14 +71,19 @@ def can_run(*programs: str) -> bool:
 
 
 class Learner:
-    """One person's browser profile, with one tab."""
+    """One person's browser profile, and one of its tabs."""
 
-    def __init__(self, browser: Any) -> None:
-        context = browser.new_context(viewport={"width": 1280, "height": 720})
+    def __init__(self, browser: Any, width: int = 1280, **options: object) -> None:
+        context = browser.new_context(viewport={"width": width, "height": 720}, **options)
         context.set_default_timeout(240_000)
         self.requested: list[str] = []  # by the page and by its workers
         context.on("request", lambda request: self.requested.append(request.url))
         self.page = context.new_page()
+
+    def in_a_new_tab(self) -> "Learner":
+        other = copy.copy(self)
+        other.page = self.page.context.new_page()
+        return other
 
     def command(self, name: str, **args: object) -> None:
         script = "([name, args]) => window.jupyterapp.commands.execute(name, args).then(() => {})"

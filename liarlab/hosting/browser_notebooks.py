@@ -7,8 +7,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from liarlab.hosting.browser_progress import EARN_NO_TICKS
 from liarlab.hosting.course import Lesson
-from liarlab.hosting.reading import shown
+from liarlab.hosting.reading import code_cells, shown
 from liarlab.hosting.templating import render
 from liarlab.lessons.course_copy import copy_course
 from liarlab.paths import COURSE
@@ -27,6 +28,9 @@ def write_notebooks(folder: Path, lessons: Sequence[Lesson]) -> None:
             if lesson.in_browser:
                 notebook.cells = [quotes.get(cell.id, cell) for cell in notebook.cells]
                 notebook.cells.append(new_markdown_cell(render("in-a-browser.md"), id="browser"))
+                if path.parent.name == "solutions":
+                    first = code_cells(notebook)[0]
+                    first.source = EARN_NO_TICKS + first.source
             else:
                 notebook.cells = [new_markdown_cell(notice, id="needs-the-install")]
             nbformat.write(notebook, path)

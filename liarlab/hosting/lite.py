@@ -1,29 +1,35 @@
 """Build a JupyterLite that asks no other host for anything."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
 
 from liarlab.errors import LabError
-from liarlab.hosting.jupyter_setup import SETTINGS
+from liarlab.hosting.jupyter_setup import SETTINGS, WIDGET_EXTENSIONS
+from liarlab.hosting.templating import SCRIPTS, render
 from liarlab.hosting.tools import run
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 # Only these: whatever else is installed here may be large, or may need a server.
-EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager")
+EXTENSIONS = (KERNEL, *WIDGET_EXTENSIONS)
 # Where JupyterLite looks, in the folder that it builds from.
 RUNTIME = Path("static", "pyodide")
 CONTENTS = Path("files")
+# JupyterLite adds its own by script. Until then, a browser may ask the host's root for one.
 NO_ICON = '<link rel="icon" href="data:,">'
 # The way back from run/lab/index.html to the pages.
-FRONT_PAGE = {"text": "Front Page", "url": "../../index.html", "newBrowserTab": True}
+PAGES = {"Front Page": "../../index.html", "Install the Course": "../../install.html"}
 MENU = {
     "id": "liarlab-course",
     "label": "Course",
     "rank": 2000,
-    "items": [{"command": "help:open", "args": FRONT_PAGE}],
+    "items": [
+        {"command": "help:open", "args": {"text": text, "url": url, "newBrowserTab": True}}
+        for text, url in PAGES.items()
+    ],
 }
 
 
@@ -64,10 +70,19 @@ def build_lite(source: Path, output: Path, **pyodide_options: object) -> None:
     for name, content in settings.items():
         (source / name).write_text(json.dumps(content), encoding="utf-8")
     run("build JupyterLite", sys.executable, "-m", "jupyterlite_core", "build", cwd=source)
-    name_an_icon(output / "lab" / "index.html")
 
 
-def name_an_icon(page: Path) -> None:
-    """JupyterLite adds its own by script. Until then, a browser may ask the host's root for one."""
-    text = page.read_text(encoding="utf-8")
-    page.write_text(text.replace("</head>", f"{NO_ICON}</head>", 1), encoding="utf-8")
+def add_our_scripts(lite: Path) -> None:
+    """To a JupyterLite that is built. Its own addon would overrule a `pyodideUrl` set earlier."""
+    for name in ("lab.js", "one-tab.js", "progress.js", "python.js"):
+        shutil.copyfile(SCRIPTS / name, lite / name)
+
+    file = lite / "jupyter-lite.json"
+    config = json.loads(file.read_bytes())
+    kernel = config["jupyter-config-data"]["litePluginSettings"][f"{KERNEL}:kernel"]
+    kernel["pyodideUrl"] = "./python.js"
+    file.write_text(json.dumps(config), encoding="utf-8")
+
+    page = lite / "lab" / "index.html"
+    html = page.read_text(encoding="utf-8").replace("</head>", f"{NO_ICON}</head>")
+    page.write_text(html.replace("</body>", f"{render('lab.html')}</body>"), encoding="utf-8")

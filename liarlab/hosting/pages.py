@@ -22,7 +22,7 @@ LANGUAGES = {".py": "python", ".toml": "toml", ".js": "javascript", ".mjs": "jav
 
 def place_of(file: PurePosixPath) -> str:
     if file.name == "README.md" and len(file.parts) == 1:
-        return "install.html"
+        return "readme.html"
     if file.suffix in (".ipynb", ".md"):
         return str(file.with_suffix(".html")).removeprefix("notebooks/")
     return f"{file}.html" if file.suffix in LANGUAGES else str(file)
@@ -41,8 +41,8 @@ def as_notebook(file: PurePosixPath) -> NotebookNode:
     return notebook
 
 
-def write_pages(folder: Path, files: Iterable[Path], lessons: Sequence[Lesson]) -> None:
-    """`files` are the course's, relative to its folder."""
+def write_pages(folder: Path, files: Iterable[Path], lessons: Sequence[Lesson], wheel: str) -> None:
+    """`files` are the course's, relative to its folder. `wheel` is the course to download."""
     sources = [PurePosixPath(file.as_posix()) for file in files]
     pages = {str(file): place_of(file) for file in sources}
     pages |= dict.fromkeys(["notebooks", "solutions"], "index.html")
@@ -69,6 +69,7 @@ def write_pages(folder: Path, files: Iterable[Path], lessons: Sequence[Lesson]) 
         lesson = next((each for each in lessons if each.file == file.name), None)
         write(place, "page.html", title=title, body=str(body), lesson=lesson)
     write("index.html", "front.html", title="Contract tests that can fail", lessons=lessons)
+    write("install.html", "install.html", title="Install the course", wheel=wheel)
     (folder / "style.css").write_text(style_sheet(), encoding="utf-8")
 
 

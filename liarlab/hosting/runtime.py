@@ -24,14 +24,24 @@ SITE_PACKAGES = PurePosixPath("/lib/python3.14/site-packages")  # in that Pyodid
 PYODIDE_LOCK = "pyodide-lock.json"
 FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", PYODIDE_LOCK)
 FROM_THE_LOCK = ("micropip", "ipython", "jedi", "jinja2", "packaging", "cloudpickle")
-# With what each imports. The lock lacks these, but for markupsafe, which has no pure wheel.
-# ipywidgets must match the JupyterLab extension, which also comes from this environment.
+# httpx2 imports this in a browser only, so it is neither in the lock nor in this environment.
+FROM_PYPI: Packages = {"httpx2-jsfetch": {"version": "1.0", "depends": []}}
+# With what each imports. The lock lacks these, or has an older version, or no pure wheel.
+# The widgets must match their JupyterLab extensions, which also come from this environment.
 FROM_THIS_ENVIRONMENT = {
+    "anywidget": ["ipywidgets", "psygnal", "typing-extensions"],
     "comm": [],
+    "httpx2": ["httpx2-jsfetch", "idna"],
+    "idna": [],
+    "iniconfig": [],
     "ipywidgets": ["comm", "ipython"],
     "lazy-loader": ["packaging"],
     "markupsafe": [],
+    "pluggy": [],
+    "psygnal": [],
+    "pytest": ["iniconfig", "packaging", "pluggy", "pygments"],
     "rich": ["pygments"],
+    "typing-extensions": [],
 }
 
 
@@ -45,7 +55,7 @@ def fetch_runtime(folder: Path, work: Path) -> None:
             (folder / name).write_bytes(member.read())
 
     lock = json.loads((folder / PYODIDE_LOCK).read_bytes())
-    needed = with_dependencies(FROM_THE_LOCK, lock["packages"])
+    needed = with_dependencies(FROM_THE_LOCK, lock["packages"]) | FROM_PYPI
     (folder / PYODIDE_LOCK).write_text(json.dumps({**lock, "packages": {}}), encoding="utf-8")
     pins = [f"{name}=={package['version']}" for name, package in needed.items()]
     flags = ["--no-deps", "--only-binary=:all:", "--platform=any", "--dest", str(folder)]
@@ -91,3 +101,8 @@ def add_to_lock(wheel: Path, depends: Iterable[str]) -> None:
         "unvendored_tests": False,
     }
     path.write_text(json.dumps(lock), encoding="utf-8")
+
+
+def bytes_to_fetch(folder: Path) -> int:
+    """What Pyodide fetches as it starts. Its own scripts are imported, which nothing can count."""
+    return sum(file.stat().st_size for file in folder.iterdir() if file.suffix != ".mjs")

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from liarlab.hosting.browser_notebooks import write_notebooks
@@ -10,16 +10,23 @@ from liarlab.hosting.course import read_lessons
 from liarlab.hosting.folder import publish, refuse_to_overwrite
 from liarlab.hosting.in_page import RECORDING
 from liarlab.hosting.jupyter_setup import STARTUP
-from liarlab.hosting.lite import CONTENTS, RUNTIME, build_lite
+from liarlab.hosting.lite import CONTENTS, RUNTIME, add_our_scripts, build_lite
 from liarlab.hosting.pages import write_pages
 from liarlab.hosting.recording import record_servers
-from liarlab.hosting.runtime import SITE_PACKAGES, add_to_lock, fetch_runtime
+from liarlab.hosting.runtime import SITE_PACKAGES, add_to_lock, bytes_to_fetch, fetch_runtime
 from liarlab.hosting.wheels import pack
 from liarlab.lessons.course_copy import course_files
 from liarlab.paths import COURSE, PACKAGE
 
-LIARLAB_IMPORTS = ("cloudpickle", "ipywidgets", "jinja2", "lazy-loader", "packaging", "rich")
-SWAP_THE_SOURCE = b"\nfrom liarlab.hosting.in_page import install\n\ninstall()\n"
+# Pyodide loads a wheel when a cell imports it, but not when the library does.
+LIARLAB_IMPORTS = ("anywidget", "cloudpickle", "httpx2", "jinja2", "lazy-loader", "pytest", "rich")
+SET_UP_THE_BROWSER = b"""
+from liarlab.hosting.browser_progress import keep_progress_in_the_browser
+from liarlab.hosting.in_page import install
+
+install()
+keep_progress_in_the_browser()
+"""
 
 
 def build_site(folder: Path, step: Callable[[str], None] = lambda _: None) -> None:
@@ -36,19 +43,33 @@ def build_site(folder: Path, step: Callable[[str], None] = lambda _: None) -> No
         step("building JupyterLite")
         write_notebooks(source / CONTENTS, lessons)
         startup = SITE_PACKAGES.joinpath(*STARTUP.relative_to(PACKAGE.parent).parts)
-        build_lite(source, site / "run", packages=["liarlab"], env={"PYTHONSTARTUP": str(startup)})
+        build_lite(
+            source,
+            site / "run",
+            packages=["liarlab"],
+            env={"PYTHONSTARTUP": str(startup)},
+            totalBytes=bytes_to_fetch(source / RUNTIME),
+        )
+        add_our_scripts(site / "run")
         step("writing the pages")
-        write_pages(site, course_files(), lessons)
+        wheel = pack("liarlab", package_files(course_files()), site, for_pip=True)
+        write_pages(site, course_files(), lessons, wheel.name)
         publish(site, folder)
 
 
 def browser_wheel(folder: Path) -> Path:
     """This very package, with the servers' files and the good server's recorded replies."""
-    files = {f"liarlab/hosting/{RECORDING.name}": json.dumps(record_servers()).encode()}
-    for root, prefix in ((PACKAGE, "liarlab"), (COURSE / "servers", "liarlab/course/servers")):
-        for file in root.rglob("*"):
-            name = file.relative_to(root)
-            if file.is_file() and not {"course", "__pycache__"} & {*name.parts}:
-                files[f"{prefix}/{name.as_posix()}"] = file.read_bytes()
-    files["liarlab/__init__.py"] += SWAP_THE_SOURCE
+    files = package_files(each for each in course_files() if each.parts[0] == "servers")
+    files[f"liarlab/hosting/{RECORDING.name}"] = json.dumps(record_servers()).encode()
+    files["liarlab/__init__.py"] += SET_UP_THE_BROWSER
     return pack("liarlab", files, folder)
+
+
+def package_files(of_the_course: Iterable[Path]) -> dict[str, bytes]:
+    """By their names in a wheel."""
+    files = {f"liarlab/course/{each.as_posix()}": COURSE / each for each in of_the_course}
+    for file in PACKAGE.rglob("*"):
+        name = file.relative_to(PACKAGE)
+        if file.is_file() and name.parts[0] != "course" and "__pycache__" not in name.parts:
+            files[f"liarlab/{name.as_posix()}"] = file
+    return {name: file.read_bytes() for name, file in files.items()}

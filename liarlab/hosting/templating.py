@@ -6,6 +6,7 @@ import jinja2
 from nbconvert.filters import markdown2html
 
 TEMPLATES = Path(__file__).with_name("templates")
+SCRIPTS = Path(__file__).with_name("scripts")
 
 _environment = jinja2.Environment(
     loader=jinja2.FileSystemLoader(TEMPLATES),

@@ -10,15 +10,19 @@ from pathlib import Path
 WHEEL = "Wheel-Version: 1.0\nGenerator: liarlab\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def pack(name: str, files: Mapping[str, bytes], folder: Path) -> Path:
-    """A wheel of `files`, under the version of the installed distribution `name`."""
-    version = metadata.version(name)
-    stem = f"{name.replace('-', '_')}-{version}"
-    about = {
-        f"{stem}.dist-info/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
-        f"{stem}.dist-info/WHEEL": WHEEL,
-    }
-    members: dict[str, str | bytes] = {**about, **files}
+def pack(name: str, files: Mapping[str, bytes], folder: Path, *, for_pip: bool = False) -> Path:
+    """A wheel of `files`, under the version of the installed distribution `name`.
+
+    One for pip also names that distribution's requirements and commands.
+    """
+    installed = metadata.distribution(name)
+    stem = f"{name.replace('-', '_')}-{installed.version}"
+    about = {"METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {installed.version}\n"}
+    if for_pip:
+        about = {each: installed.read_text(each) or "" for each in ("METADATA", "entry_points.txt")}
+    about |= {"WHEEL": WHEEL, "RECORD": ""}
+    members = {**files, **{f"{stem}.dist-info/{k}": text.encode() for k, text in about.items()}}
+    members[f"{stem}.dist-info/RECORD"] = "".join(f'"{each}",,\n' for each in members).encode()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as wheel:
         for member, content in sorted(members.items()):

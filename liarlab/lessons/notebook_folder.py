@@ -17,7 +17,8 @@ def notebook_folder() -> Path:
     for notebook in (Path(names.get(name) or "") for name in NOTEBOOK_PATHS):
         if notebook.is_absolute() and notebook.is_file():
             return notebook.parent
-    folders = (KERNEL_STARTED_IN / place for place in (".", *PLACES))
+    # JupyterLite moves to the notebook's folder only after the kernel has started.
+    folders = (Path.cwd(), *(KERNEL_STARTED_IN / place for place in (".", *PLACES)))
     return next((each for each in folders if any(each.glob(LESSON_FILES))), KERNEL_STARTED_IN)
 
 

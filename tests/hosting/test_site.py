@@ -8,13 +8,10 @@ import pytest
 
 from liarlab.hosting.course import read_lessons
 from liarlab.lessons.content import exercises
-from tests.helpers import code_cells, lessons, liarlab
-from tools.browser import Learner, can_run, chromium, hosted
+from tests.helpers import code_cells, lessons
+from tools.browser import Learner, chromium, hosted
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not can_run("chromium", "npm"), reason="needs chromium and npm"),
-]
+pytestmark = pytest.mark.slow
 # A switch on each lesson's board that is off at first, and the clause that it breaks.
 SWITCHES = {
     3: ("no-ttl", "ttl-present"),
@@ -23,16 +20,6 @@ SWITCHES = {
     7: ("rotates", "order-repeatable"),
     11: ("zero-for-ever", "zero-is-stale"),
 }
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    (folder / ".git").mkdir()
-    done = liarlab("site", folder)
-    assert done.returncode == 0, done.stderr
-    assert (folder / ".git").is_dir()
-    return folder
 
 
 @pytest.fixture(scope="module")

@@ -27,6 +27,6 @@ def command(folder: Path) -> int:
     folder = folder.expanduser()
     with working("Building the site", steps=4) as step:
         build_site(folder, step)
-    say(f"The site is in {folder}. Put it on any static host that serves HTTPS.")
+    say(f"The site is in {folder}. Put it on any static host.")
     say(f'To try it first: python -m http.server --bind 127.0.0.1 --directory "{folder}"')
     return 0

@@ -21,7 +21,7 @@ class Record:
     def __init__(self, folder: Path | None, others: Sequence[Path] = ()) -> None:
         """With no folder, nothing outlasts this kernel. The ticks in `others` count too."""
         self.folder = folder
-        self.on_save: Callable[[Path], object] = lambda file: None
+        self.on_append: Callable[[str, str], object] = lambda name, text: None
         self.trouble = ""
         self._others = others
         self._solved: set[str] = set()
@@ -67,7 +67,7 @@ class Record:
             )
         else:
             self.trouble = ""
-            self.on_save(self.folder / name)
+            self.on_append(name, text)
 
 
 def solved_in(folder: Path) -> set[str]:
