@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from liarlab.display.view import WIDGET
 
-Step = Callable[[str], None]
+ShowStep = Callable[[str], None]
 _showing = threading.Lock()
 
 
@@ -17,7 +17,7 @@ def in_kernel() -> bool:
 
 
 @contextmanager
-def working(title: str, steps: int = 6) -> Iterator[Step]:
+def working(title: str, steps: int = 6) -> Iterator[ShowStep]:
     """Only the outermost run is shown, and it leaves nothing behind in the output."""
     if (in_kernel() or sys.stderr.isatty()) and _showing.acquire(blocking=False):
         try:
@@ -30,7 +30,7 @@ def working(title: str, steps: int = 6) -> Iterator[Step]:
 
 
 @contextmanager
-def _bar(title: str, steps: int) -> Iterator[Step]:
+def _bar(title: str, steps: int) -> Iterator[ShowStep]:
     import ipywidgets as widgets
     from IPython.display import display
 
@@ -48,7 +48,7 @@ def _bar(title: str, steps: int) -> Iterator[Step]:
 
 
 @contextmanager
-def _spinner(title: str, steps: int) -> Iterator[Step]:
+def _spinner(title: str, steps: int) -> Iterator[ShowStep]:
     from rich.console import Console
     from rich.progress import Progress
 

@@ -64,7 +64,8 @@ def headers(given: Pairs | None, key: str) -> dict[str, str]:
 def tool_call(given: str | tuple[str, Json]) -> tuple[str, Json]:
     """A tool and its arguments, from "echo", 'echo={"message": "hi"}' or the pair itself."""
     option = inputs.name("call")
-    form = f"""For example: {option}{" " * (option[-1] != "=")}'echo={{"message": "hi"}}'"""
+    before = option if option.endswith("=") else f"{option} "
+    form = f"""For example: {before}'echo={{"message": "hi"}}'"""
     parts: Any = given
     if isinstance(given, str):
         tool, _, text = given.partition("=")

@@ -11,7 +11,7 @@ from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.contracts.server.survey import Survey
 from liarlab.probe.listener import ChangeListener
 from liarlab.probe.plan import Plan
-from liarlab.probe.run import MAIN, RESTART, SECOND_CALLER, Run
+from liarlab.probe.run import MAIN, RESTART, SECOND_CALLER, ProbeRun
 from liarlab.probe.stateless import list_after_call, list_without_discover, repeat_a_suspect_call
 from liarlab.probe.steps import straddle, walk
 from liarlab.probe.targets import Target
@@ -31,7 +31,7 @@ def survey(target: Target, clauses: Iterable[str], plan: Plan) -> Survey:
     Processes run one at a time, as in a real restart. The main one comes last, because its tool
     call and its trigger may change what a later process would list.
     """
-    run = Run(target, clauses, plan)
+    run = ProbeRun(target, clauses, plan)
     if target.stdio and (run.wanting("restart") or run.wanting("bare")):
         list_after_restart(run, RESTART, "another process")
     list_without_discover(run)
@@ -58,7 +58,7 @@ def may_contain_clock(walked: Walk) -> bool:
     return walked.listing != DISCOVER and any(re.search(r"\d", as_json(x)) for x in walked.items)
 
 
-def main_connection(run: Run, link: Link, greeting: Greeting) -> Observation:
+def main_connection(run: ProbeRun, link: Link, greeting: Greeting) -> Observation:
     """Returns what all the methods' observations have in common."""
     run.learn(greeting)
     announced = [x for x in run.wanting("change") if run.offers.announces(x)]
@@ -88,7 +88,7 @@ def main_connection(run: Run, link: Link, greeting: Greeting) -> Observation:
     )
 
 
-def list_again(run: Run, link: Link) -> None:
+def list_again(run: ProbeRun, link: Link) -> None:
     """The tools are listed most often. The last look at each method comes after any wait."""
     listings = run.wanting("repeat")
     # Even with no clause that compares lists, a second walk tells a fault from a moving list.
@@ -102,12 +102,12 @@ def list_again(run: Run, link: Link) -> None:
         add_repeat(run, link, listing)
 
 
-def add_repeat(run: Run, link: Link, listing: Listing) -> None:
+def add_repeat(run: ProbeRun, link: Link, listing: Listing) -> None:
     repeats = run.gathered[listing].repeats
     repeats.append(walk(link, f"list {len(repeats) + 1}", listing))
 
 
-def list_after_restart(run: Run, launch: int, label: str) -> None:
+def list_after_restart(run: ProbeRun, launch: int, label: str) -> None:
     with run.connections.greeted(launch) as (link, greeting):
         run.learn(greeting)
         listings = [each for each in run.wanting() if not run.gathered[each].endless]
@@ -116,7 +116,7 @@ def list_after_restart(run: Run, launch: int, label: str) -> None:
             run.gathered[listing].restarts.append(first)
 
 
-def list_as_second_caller(run: Run) -> None:
+def list_as_second_caller(run: ProbeRun) -> None:
     if not run.wanting("other"):
         return
     try:
@@ -130,7 +130,7 @@ def list_as_second_caller(run: Run) -> None:
         run.gathered[listing].other = theirs
 
 
-def observation(run: Run, listing: Listing, common: Observation) -> Observation:
+def observation(run: ProbeRun, listing: Listing, common: Observation) -> Observation:
     seen = run.gathered[listing]
     repeats, restarts = seen.repeats, seen.restarts
     # An old server's reply to a 2026 request is no evidence of anything.

@@ -21,7 +21,7 @@ from liarlab.transports.listings import DISCOVER, TEMPLATES, TOOLS, Listing, spl
 MAIN, RESTART, WITHOUT_DISCOVER, SECOND_CALLER = range(4)
 
 
-class Run:
+class ProbeRun:
     def __init__(self, target: Target, clauses: Iterable[str], plan: Plan) -> None:
         self.target, self.plan = target, plan
         self.needs: dict[str, set[str]] = {TOOLS.method: set()}  # by method

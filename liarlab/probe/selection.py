@@ -12,7 +12,7 @@ from liarlab.transports.listings import split_id
 
 
 @dataclass(frozen=True)
-class Selection:
+class ClauseSelection:
     only: list[str] | None
     skipped: list[str]
     required: list[str]
@@ -38,8 +38,8 @@ def some_clauses(given: Names, key: str, known: Callable[[Iterable[str]], list[s
     raise LabError(f"{inputs.name(key)} names no clause. Name one, or leave it out.")
 
 
-def select(only: Names | None, skip: Names, require: Names | None) -> Selection:
-    selection = Selection(
+def select(only: Names | None, skip: Names, require: Names | None) -> ClauseSelection:
+    selection = ClauseSelection(
         None if only is None else some_clauses(only, "only", clause_ids),
         clause_ids(arguments.names(skip, "skip")),
         [] if require is None else some_clauses(require, "require", clause_ids),

@@ -6,7 +6,7 @@ from liarlab.contracts.server.clauses.stateless import moved
 from liarlab.contracts.server.observation import Call, Walk
 from liarlab.probe.listener import ChangeListener
 from liarlab.probe.plan import Gathered
-from liarlab.probe.run import MAIN, WITHOUT_DISCOVER, Run
+from liarlab.probe.run import MAIN, WITHOUT_DISCOVER, ProbeRun
 from liarlab.probe.steps import reply_or_error, walk
 from liarlab.transports.frames import Json
 from liarlab.transports.link import Link, NotMcp
@@ -15,7 +15,7 @@ from liarlab.transports.listings import Listing
 BARE = "without server/discover"
 
 
-def list_without_discover(run: Run) -> None:
+def list_without_discover(run: ProbeRun) -> None:
     """List on a connection that was never greeted, and once more wherever that differs."""
 
     def differs(seen: Gathered) -> bool:
@@ -31,7 +31,7 @@ def list_without_discover(run: Run) -> None:
         run.gathered[listing].bare_again = bare
 
 
-def bare_lists(run: Run, listings: list[Listing], label: str) -> dict[Listing, Walk]:
+def bare_lists(run: ProbeRun, listings: list[Listing], label: str) -> dict[Listing, Walk]:
     if not listings:
         return {}
     with run.connections.ungreeted(WITHOUT_DISCOVER) as link:
@@ -44,7 +44,7 @@ def bare_lists(run: Run, listings: list[Listing], label: str) -> dict[Listing, W
             return {each: replace(refused, listing=each) for each in listings}
 
 
-def list_after_call(run: Run, link: Link) -> None:
+def list_after_call(run: ProbeRun, link: Link) -> None:
     if run.plan.call and (listings := run.wanting("call")):
         reply, after = call_and_list(run, link, listings, "after the call")
         for listing in listings:
@@ -52,7 +52,7 @@ def list_after_call(run: Run, link: Link) -> None:
 
 
 def call_and_list(
-    run: Run, link: Link, listings: list[Listing], label: str
+    run: ProbeRun, link: Link, listings: list[Listing], label: str
 ) -> tuple[Json, dict[Listing, Walk]]:
     assert run.plan.call
     tool, arguments = run.plan.call
@@ -60,7 +60,7 @@ def call_and_list(
     return reply, {listing: walk(link, label, listing) for listing in listings}
 
 
-def repeat_a_suspect_call(run: Run) -> None:
+def repeat_a_suspect_call(run: ProbeRun) -> None:
     calls = {each: seen.call for each, seen in run.gathered.items() if seen.call}
     suspect = [x for x, call in calls.items() if moved(run.gathered[x].repeats[0], call.after)]
     if suspect:

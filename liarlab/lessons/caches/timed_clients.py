@@ -16,7 +16,7 @@ MOST_LINES = 6
 FIRST_MARK = 9  # so that no experiment can count on "answer-1", or on how marks sort
 
 
-class Watched(LaunchedClient):
+class WatchedClient(LaunchedClient):
     """`want` is None for a client that stops early: there it depends on what was seen."""
 
     def __init__(self, name: str, code: type[Honest], ttl: int, want: bool | None) -> None:
@@ -90,10 +90,10 @@ EARLY = {
 AT_LEAST_A_SECOND = keeping("Keeps each result for a second or more.", at_least=1000)
 
 
-def timed_clients() -> Iterator[Watched]:
+def timed_clients() -> Iterator[WatchedClient]:
     for ttl in TTLS:
-        yield Watched("good", Honest, ttl, True)
-        yield from (Watched(name, code, ttl, False) for name, code in LATE.items())
-        yield Watched("at-least-a-second", AT_LEAST_A_SECOND, ttl, ttl >= 1000)
-        yield Watched("no-cache", CLIENTS["no-cache"].edits, ttl, None)
-        yield from (Watched(name, code, ttl, None) for name, code in EARLY.items())
+        yield WatchedClient("good", Honest, ttl, True)
+        yield from (WatchedClient(name, code, ttl, False) for name, code in LATE.items())
+        yield WatchedClient("at-least-a-second", AT_LEAST_A_SECOND, ttl, ttl >= 1000)
+        yield WatchedClient("no-cache", CLIENTS["no-cache"].edits, ttl, None)
+        yield from (WatchedClient(name, code, ttl, None) for name, code in EARLY.items())

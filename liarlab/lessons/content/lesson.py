@@ -14,7 +14,7 @@ from liarlab.errors import LabError, line_in
 from liarlab.paths import COURSE
 
 
-class Choice(TypedDict):
+class QuestionChoice(TypedDict):
     say: str
     why: str
     right: NotRequired[bool]
@@ -22,7 +22,7 @@ class Choice(TypedDict):
 
 class Question(TypedDict):
     ask: str
-    choices: list[Choice]
+    choices: list[QuestionChoice]
 
 
 class ListedAnswer(TypedDict):

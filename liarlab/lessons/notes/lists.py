@@ -13,7 +13,7 @@ from liarlab.probe.connect import connect
 from liarlab.probe.connection import Connection
 from liarlab.transports.frames import Json
 
-Edit = Callable[[Json], object]
+ListEdit = Callable[[Json], object]
 NAMED_LIES = "missing-tool", "reversed", "duplicate-tool", "no-scope", "ttl-string"
 # One process serves every case. A suite may add a note, so the next case must start with none.
 FORGET = """
@@ -25,30 +25,30 @@ def forget() -> str:
 
 
 @dataclass(frozen=True)
-class Variant:
+class EditedList:
     name: str
-    edit: Edit
+    edit: ListEdit
     honest: bool = False
     sentence: str = ""
 
 
-def variants() -> Iterator[Variant]:
+def variants() -> Iterator[EditedList]:
     """The most familiar come first."""
-    yield Variant("the server as it is", lambda _: None, honest=True)
+    yield EditedList("the server as it is", lambda _: None, honest=True)
     for lie in map(load().find, ["extra-fields", *NAMED_LIES, "extra-tool"]):
-        yield Variant(lie.id, lie, lie.breaks is None, f"{lie.id}: {lie.sentence}")
-    yield Variant("a twin that adds other fields", add_other_fields, honest=True)
+        yield EditedList(lie.id, lie, lie.breaks is None, f"{lie.id}: {lie.sentence}")
+    yield EditedList("a twin that adds other fields", add_other_fields, honest=True)
     for place, word in enumerate(["first", "second"]):
         for story, edit in {
             "without": drop,
             "that renames": rename,
             "that repeats": repeat,
         }.items():
-            yield Variant(f"a list {story} its {word} tool", partial(edit, place))
+            yield EditedList(f"a list {story} its {word} tool", partial(edit, place))
     for ttl in ("60000", ""):
-        yield Variant(f'a list stamped ttlMs: "{ttl}"', partial(stamp_ttl, ttl))
+        yield EditedList(f'a list stamped ttlMs: "{ttl}"', partial(stamp_ttl, ttl))
     # A suite that counts its calls, and not what it is sent, is out of step by now.
-    yield Variant("the server as it is, once more", lambda _: None, honest=True)
+    yield EditedList("the server as it is, once more", lambda _: None, honest=True)
 
 
 def add_other_fields(result: Json) -> None:
@@ -76,7 +76,7 @@ def stamp_ttl(ttl: str, result: Json) -> None:
 class Edited(Connection):
     """A connection to the live server, with no notes in it, whose every list is edited."""
 
-    def __init__(self, server: Connection, edit: Edit) -> None:
+    def __init__(self, server: Connection, edit: ListEdit) -> None:
         super().__init__()
         self._link, self._edit = server._link, edit  # type: ignore[method-assign]
         server.request("prompts/get", {"name": "forget"})

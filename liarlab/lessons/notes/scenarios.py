@@ -15,7 +15,7 @@ MUTANTS = {"no-ttl": "ttl-present", "missing-tool": "catalog-names", "reversed":
 
 
 @dataclass(frozen=True)
-class Scenario:
+class NotesScenario:
     story: str
     tip: str  # what a file that gets this one wrong is told
     fault: str = ""  # of the server: see stand_in.py
@@ -25,35 +25,35 @@ class Scenario:
 
 EVERY_CLAUSE = "The first test should audit SERVER on every clause, and assert that none failed."
 CATALOG = "Pass tools=TOOLS in the first test, or the catalog clauses stay unproven."
-HEALTHY = Scenario(
+HEALTHY = NotesScenario(
     "nothing is wrong",
     "A healthy server's .failed is empty. A mutant's is [clause], given tools=TOOLS.",
 )
-UNDONE = Scenario("the fix is undone", "Pass change=flag.touch in the first test.", "undone")
+UNDONE = NotesScenario("the fix is undone", "Pass change=flag.touch in the first test.", "undone")
 
 
-def faults() -> Iterator[Scenario]:
+def faults() -> Iterator[NotesScenario]:
     """In each of these the file must go red."""
-    yield Scenario("the server prints to stdout", EVERY_CLAUSE, "chatty")
+    yield NotesScenario("the server prints to stdout", EVERY_CLAUSE, "chatty")
     yield UNDONE
-    yield Scenario("a tool is renamed", CATALOG, "renamed")
-    yield Scenario("the tools change places", EVERY_CLAUSE, "swapped")
-    yield Scenario("the scope is empty", EVERY_CLAUSE, "scope")
-    yield Scenario("a restart changes a description", EVERY_CLAUSE, "restart")
-    yield Scenario("the server lists only after server/discover", EVERY_CLAUSE, "stateful")
+    yield NotesScenario("a tool is renamed", CATALOG, "renamed")
+    yield NotesScenario("the tools change places", EVERY_CLAUSE, "swapped")
+    yield NotesScenario("the scope is empty", EVERY_CLAUSE, "scope")
+    yield NotesScenario("a restart changes a description", EVERY_CLAUSE, "restart")
+    yield NotesScenario("the server lists only after server/discover", EVERY_CLAUSE, "stateful")
     for mutant in MUTANTS:
         tip = (
             "The second test should audit lab.lie(SERVER, mutant), for the mutant that it is given."
         )
-        yield Scenario(f"{mutant} stops lying", tip, mutant=mutant)
+        yield NotesScenario(f"{mutant} stops lying", tip, mutant=mutant)
     for mutant in MUTANTS:
         other = "missing-tool" if mutant == "no-ttl" else "no-ttl"
         tip = "Compare .failed with [clause], and judge all three: only=MUTANTS.values()."
-        yield Scenario(f"{mutant} breaks another clause", tip, "", mutant, (other,))
-        yield Scenario(f"{mutant} tells a second lie", tip, "", mutant, (mutant, other))
+        yield NotesScenario(f"{mutant} breaks another clause", tip, "", mutant, (other,))
+        yield NotesScenario(f"{mutant} tells a second lie", tip, "", mutant, (mutant, other))
 
 
-def begin(process: PytestProcess, source: str, scenario: Scenario) -> None:
+def begin(process: PytestProcess, source: str, scenario: NotesScenario) -> None:
     copy = Scratch()
     server = (HERE / "stand_in.py").read_text(encoding="utf-8")
     copy.write(SERVER_FILE, server.replace('FAULT = ""', f"FAULT = {scenario.fault!r}"))
@@ -65,7 +65,7 @@ def begin(process: PytestProcess, source: str, scenario: Scenario) -> None:
 
 
 @contextmanager
-def runs(source: str, scenarios: Sequence[Scenario]) -> Iterator[Iterator[TestRun]]:
+def runs(source: str, scenarios: Sequence[NotesScenario]) -> Iterator[Iterator[TestRun]]:
     """The results in order, two at a time. Leaving the block ends whatever is still running."""
 
     def results(hosts: list[PytestProcess]) -> Iterator[TestRun]:

@@ -9,7 +9,7 @@ from liarlab.core.pytest_run import TestRun
 from liarlab.display.spinner import working
 from liarlab.lessons.checking.checker import Outcome, Rejected, attempt, written, written_file
 from liarlab.lessons.notes import lists, mending, scenarios
-from liarlab.lessons.notes.scenarios import HEALTHY, MUTANTS, UNDONE, Scenario
+from liarlab.lessons.notes.scenarios import HEALTHY, MUTANTS, UNDONE, NotesScenario
 from liarlab.lessons.notes.stock import SERVER_FILE, TOOLS
 from liarlab.lessons.widgets.replies import outline
 
@@ -65,7 +65,7 @@ def take_home(answer: str, server: str) -> Outcome:
     return Outcome("caught", sentence, "\n".join(rows))
 
 
-def judge_run(scenario: Scenario, run: TestRun) -> None:
+def judge_run(scenario: NotesScenario, run: TestRun) -> None:
     when, evidence = f"When {scenario.story}, your file", f"{run!r}\n{scenario.tip}"
     if run.crashed:
         raise Rejected("crashed", f"{when} raised an error.", repr(run))
