@@ -12,7 +12,7 @@ from .lessons.checking.progress import progress as progress
 from .lessons.ready import ready as ready
 from .lessons.sdk.client import sdk_client as sdk_client
 from .lessons.sdk.hosted import host as host
-from .lessons.shop.desk import open_shop as open_shop
+from .lessons.shop.tools import open_shop as open_shop
 from .lessons.what_if import pytest_file as pytest_file
 from .lessons.widgets.board import board as board
 from .lessons.widgets.callers import two_callers as two_callers

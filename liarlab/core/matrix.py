@@ -109,7 +109,7 @@ class Matrix:
         mutants = sum(row.kind == "mutant" for row in self.rows.values())
         honest = count(len(self.rows) - mutants, f"honest {self.subject}")
         sizes = f"{count(len(self.clauses), 'clause')}, {count(mutants, 'mutant')}"
-        return f"Each clause has a mutant that breaks it alone ({sizes}). None fails on {honest}."
+        return f"Each clause is broken alone by a mutant ({sizes}), and none by {honest}."
 
     @property
     def not_proved(self) -> dict[str, str]:

@@ -15,10 +15,11 @@ from liarlab.core.matrix import REAL, Matrix, Row
 from liarlab.core.mutant import Mutant, sentence_of
 from liarlab.core.verdict import Verdict
 from liarlab.errors import LabError, ProbeError
-from liarlab.text import listed
+from liarlab.text import count, listed
 
 UserFunction = Callable[..., Any]
 NO_CHANGE = "changed nothing in any request or reply of the checks"
+SAYS_NONE = "The check says None: it cannot tell, or it has no `return`."
 NO_REQUEST = "it made no request with the client that it was given"
 CHANGED_ITS_MIND = (
     "it gave two different answers in two runs. It may be flaky, or depend on data that an "
@@ -121,8 +122,9 @@ class WrittenContract(BaseContract):
         elif verdict and not front.requests:
             verdict = Verdict("unproven", f"It says True, but {NO_REQUEST}.")
         elif verdict and not verdict.not_proved:
-            asked = listed(dict.fromkeys(front.requests), 3)
-            verdict = replace(verdict, not_proved=f"any request other than {asked}")
+            asked = listed(dict.fromkeys(each.partition("?")[0] for each in front.requests), 3)
+            made = count(len(front.requests), "request")
+            verdict = replace(verdict, not_proved=f"anything beyond its {made}: {asked}")
         scrub = self.target.scrub
         return Verdict(verdict.state, scrub(verdict.evidence), (), scrub(verdict.not_proved))
 
@@ -159,9 +161,9 @@ def name_for(function: object, id: str) -> str:
 
 def verdict_of(check: UserFunction, client: object) -> Verdict:
     try:
-        said = read_answer(guarded(check, client))
+        said = read_answer(guarded(check, client, patience=3))
     except Crash as crash:
         return Verdict("crashed", str(crash))
     if said is None:
-        return Verdict("unproven", "The check says None, which means that it cannot tell.")
+        return Verdict("unproven", SAYS_NONE)
     return Verdict("pass" if said else "fail", f"The check says {said}.")

@@ -1,7 +1,8 @@
 """A contract's matrix as pytest tests. Each of its problems fails just one of them."""
 
-from collections.abc import Callable
-from functools import cache
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -23,22 +24,40 @@ def cells_of(contract: BaseContract) -> dict[str, Cell]:
     return cells or {"there is a clause": (None, None)}
 
 
+@contextmanager
+def one_worker_at_a_time(folders: pytest.TempPathFactory) -> Iterator[None]:
+    """pytest-xdist's workers would change and reset one service under each other."""
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        yield
+        return
+    import sqlite3  # the standard library's only file lock that works on every system
+
+    with closing(sqlite3.connect(folders.getbasetemp().parent / "turn", timeout=86_400)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
 def as_tests(contract: BaseContract) -> Callable[..., None]:
     cells = cells_of(contract)
+    results: list[Matrix | None] = []  # the first test runs the matrix for all of them
 
-    @cache
-    def matrix_or_error() -> Matrix | str:
-        if cells_of(contract) != cells:
-            return "Call tests() below the contract's last clause, mutant and twin."
+    def run_matrix() -> Matrix:
+        error = "Call tests() below the contract's last clause, mutant and twin."
         try:
-            return contract.matrix()
-        except LabError as error:
-            return str(error)
+            if cells_of(contract) == cells:
+                return contract.matrix()
+        except LabError as trouble:
+            error = str(trouble)
+        results.append(None)
+        pytest.fail(error, pytrace=False)
 
     @pytest.mark.parametrize(("row", "clause"), cells.values(), ids=list(cells))
-    def test(row: str | None, clause: str | None) -> None:
-        if isinstance(matrix := matrix_or_error(), str):
-            pytest.fail(matrix, pytrace=False)
+    def test(row: str | None, clause: str | None, tmp_path_factory: pytest.TempPathFactory) -> None:
+        if not results:
+            with one_worker_at_a_time(tmp_path_factory):
+                results.append(run_matrix())
+        if (matrix := results[0]) is None:
+            pytest.skip("The contract could not run. Its first test says why.")
         problems = [each for each in matrix.problems if each.row == row]
         if row in (REAL, None):
             problems = [each for each in problems if each.clause == clause]

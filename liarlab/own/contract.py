@@ -52,9 +52,10 @@ class Contract(WrittenContract):
     def board(self, on: str | Iterable[str] | None = None) -> Any:
         """A switch for each mutant and twin. The first is on, unless `on` names others."""
         from liarlab.board import board  # a test file needs no widgets
+        from liarlab.display.view import View
 
         if not (self.clauses and self.mutants):
-            raise LabError("A board needs a clause and a mutant. Add them, and run this again.")
+            return View("The board needs a check and a mutant. Write them, and run this again.")
         ids = list(self.mutants)[:1] if on is None else [on] if isinstance(on, str) else list(on)
         if unknown := [id for id in ids if id not in self.mutants]:
             raise LabError(f"There is no {unknown[0]!r}. There are: {', '.join(self.mutants)}.")

@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx2
 
+from liarlab.core.endless import unwatched
 from liarlab.core.front import Forward, Front
 from liarlab.errors import LabError, ProbeError
 from liarlab.text import scrubber
@@ -17,6 +18,10 @@ from liarlab.transports.url import is_url, secrets_of_url
 LOCAL_HOSTS = ("127.0.0.1", "localhost", "::1")
 # These say how a body travelled. They are worked out anew for one that is decoded or edited.
 FRAMING = ("content-length", "content-encoding", "transfer-encoding")
+
+
+class Client(httpx2.Client):
+    request = unwatched()(httpx2.Client.request)  # the guard against loops would halve its speed
 
 
 class HttpApi:
@@ -44,7 +49,7 @@ class HttpApi:
                 return reply
 
             transport = httpx2.MockTransport(handle)
-            yield httpx2.Client(base_url=self._url, headers=self._headers, transport=transport)
+            yield Client(base_url=self._url, headers=self._headers, transport=transport)
 
     def _connection(self) -> AbstractContextManager[Forward]:
         return nullcontext(self._over_the_network)

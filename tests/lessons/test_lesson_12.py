@@ -1,20 +1,17 @@
 """Lesson 12's judges pass any sound cut of the README, and give the reason for each refusal."""
 
-from itertools import combinations
+import re
 
 import pytest
 
-from liarlab.contracts.shop.unseen import LIARS
+from liarlab import open_shop
 from liarlab.errors import LabError
 from liarlab.lessons.checking.check import outcome_of
-from liarlab.lessons.shop.desk import open_shop
-from liarlab.lessons.shop.own_shops import on_own_shops
-from liarlab.lessons.shop.runs import row
-from liarlab.lessons.shop.standards import hidden_ors, misses
-from tests.shop.cuts import CUTS
-from tests.shop.solved import CHECKS, MUTANTS, NAMES, TWINS
+from liarlab.lessons.shop.standards import on_own_mutants
+from tests.shop.cuts import CUTS, set_price
+from tests.shop.solved import CHECKS, MUTANTS, NAMES, contract
 
-directives = NAMES["directives"]
+pages, products, status_with = NAMES["pages"], NAMES["products"], NAMES["status_with"]
 slow = pytest.mark.slow
 
 
@@ -23,16 +20,8 @@ def told(id, *answer):
     return outcome.state, f"{outcome.sentence}\n{outcome.evidence}"
 
 
-def only(functions, *names):
-    return {name: functions[name] for name in names}
-
-
 def nothing(reply, body):
     body = {"rebound": "not edited"}  # noqa: F841
-
-
-def empties_pages(reply, body):
-    body.get("items", []).clear()
 
 
 def sets(header, value):
@@ -44,18 +33,21 @@ def sets(header, value):
     [
         (MUTANTS["frozen-etag"], "right", "even one price"),
         (nothing, "wrong", "changes nothing"),
-        (lambda *_: True, "wrong", "changes nothing"),
-        (TWINS["short-max-age"], "wrong", "every promise kept"),
+        (MUTANTS["harmless"], "wrong", "every promise kept"),
         (MUTANTS["no-etag"], "wrong", "Choose another"),
-        (MUTANTS["needs-no-token"], "wrong", "red, in test_basket_needs_a_token"),
-        (empties_pages, "wrong", "red, in test_catalog_loads"),
+        (MUTANTS["dearest-first"], "wrong", "red, in test_cheapest_first"),
         (lambda reply, body: body.pop("next", None), "wrong", "README's shape"),
-        (lambda reply, body: body["items"].pop(), "crashed", "304 reply to GET /products"),
+        (lambda reply, body: body["items"].pop(), "crashed", "KeyError"),
     ],
 )
 def test_an_unnoticed_lie(mutant, state, words):
     got, said = told("shop-unnoticed", mutant)
     assert got == state and words in said, said
+
+
+def spins(api):
+    while True:
+        pass
 
 
 @pytest.mark.parametrize(
@@ -65,136 +57,128 @@ def test_an_unnoticed_lie(mutant, state, words):
         (lambda api: pytest.fail("no"), "crashed", "a crash is no catch"),
         (lambda api: "False", "crashed", "not True, False or None"),
         (lambda api: False, "false alarm", "real shop"),
-        (lambda api: None, "wrong", "gives None"),
-        (lambda api: True, "missed", "makes no request"),
-        (lambda _: CHECKS["each-once"](open_shop().client()), "missed", "makes no request"),
-        (lambda api: api.get("/products").is_success, "missed", "7 lies about: “Follow `next`"),
+        (lambda api: api.get("/") and None, "wrong", "says None"),
+        (lambda _: CHECKS["each-once"](open_shop().client()), "missed", "made no request"),
+        (lambda api: api.get("/products").is_success, "missed", "29 lies about: “Follow `next`"),
+        pytest.param(spins, "crashed", "still going", marks=slow),
     ],
 )
 def test_a_check_that_looks_at_nothing(check, state, words):
-    got, said = told("shop-checks", {"mine": check})
+    got, said = told("shop-catalog", contract({"mine": check}))
     assert got == state and words in said, said
+
+
+def follows_a_euro(api):
+    for page in pages(api):
+        set_price(api, item := page.json()["items"][0], item["price"] + 100)
+        if api.get(page.url).headers["ETag"] == page.headers["ETag"]:
+            return False
+    return True
+
+
+def challenges(api):
+    strangers = {}, {"Authorization": "Bearer x"}
+    return all("WWW-Authenticate" in api.get("/basket", headers=x).headers for x in strangers)
+
+
+def at_least_total(api):
+    ids = [product["id"] for product in products(api)]
+    return len(ids) == len(set(ids)) >= api.get("/products").json()["total"]
+
+
+def made_up_tag(how_many):
+    return lambda api: all(status_with(api, page, '"x"') == 200 for page in pages(api)[:how_many])
+
+
+def knows_our_tags(api):
+    return all(re.fullmatch('(W/)?"[0-9a-f]{8}"', page.headers["ETag"]) for page in pages(api))
+
+
+@pytest.mark.parametrize(
+    ("stage", "clause", "weak", "words"),
+    [
+        ("etags", "etag-follows-content", follows_a_euro, "miss 3 lies about: “When anything"),
+        ("etags", "etag-follows-content", knows_our_tags, "miss 6 lies about: “When anything"),
+        ("etags", "old-tag-gets-200", made_up_tag(1), "miss 5 lies about: “Ask for"),
+        ("etags", "old-tag-gets-200", made_up_tag(9), "miss 3 lies about: “Ask for"),
+        ("baskets", "strangers-refused", challenges, "miss 4 lies"),
+        ("catalog", "each-once", at_least_total, "miss 1 lie"),
+    ],
+)
+def test_a_weak_check_misses_a_liar(stage, clause, weak, words):
+    checks = {id: CHECKS[id] for id in NAMES[stage].clauses} | {clause: weak}
+    assert words in told(f"shop-{stage}", contract(checks))[1]
+
+
+@slow
+def test_the_whole_contract_must_refuse_an_outdated_tag():
+    weak = contract(CHECKS | {"old-tag-gets-200": made_up_tag(9)})
+    assert told("shop-checks", weak)[0] == "missed"
 
 
 @slow
 def test_one_big_or_catches_every_liar_and_is_refused():
     def everything(api):
-        return all(check(api) is not False for check in CHECKS.values())
+        return all(check(api) is not False for check in reversed(CHECKS.values()))
 
     state, said = told("shop-checks", {"everything": everything})
     assert state == "wrong" and "3 of 4" in said and "everything hides an OR" in said, said
 
 
-@slow
 def test_a_recorded_reply_accuses_twins():
     recorded = open_shop().client().get("/products").json()
     state, said = told("shop-checks", {"same": lambda api: api.get("/products").json() == recorded})
     assert state == "false alarm" and "honest shop that has other products" in said
 
 
-@slow
 def test_a_crash_on_a_liar_is_no_catch():
-    def tagged(api):
-        return bool(api.get("/products").headers["ETag"])
-
-    state, said = told("shop-checks", {"tagged": tagged})
+    state, said = told("shop-checks", {"x": lambda api: bool(api.get("/products").headers["ETag"])})
     assert state == "crashed" and "KeyError" in said and "3 lies about: “Every page carries" in said
-
-
-@slow
-def test_a_check_that_never_ends_is_stopped():
-    state, said = told("shop-checks", {"loop": lambda api: all(iter(lambda: api.get("/"), None))})
-    assert state == "crashed" and "loop never end" in said
-
-
-@slow
-def test_no_check_of_the_solution_can_be_left_out_or_joined_to_an_unrelated_one():
-    rows = [(liar, row(CHECKS, liar)) for liar in LIARS]
-    for name in CHECKS:
-        assert [*misses([(liar, {**said, name: True}) for liar, said in rows])], name
-
-    def may_join(one, other):
-        joined = [(liar, {"both": False not in (said[one], said[other])}) for liar, said in rows]
-        return not [*hidden_ors({"both": None}, joined)]
-
-    assert [pair for pair in combinations(CHECKS, 2) if may_join(*pair)] == [
-        ("etag-present", "own-tag-gets-304"),
-        ("etag-present", "other-tag-gets-200"),
-        ("etag-present", "etag-follows-content"),
-        ("own-tag-gets-304", "other-tag-gets-200"),
-        ("other-tag-gets-200", "etag-follows-content"),
-    ]
 
 
 @slow
 @pytest.mark.parametrize("cut", CUTS)
 def test_another_sound_cut_passes_with_its_own_mutants(cut):
     checks = {name: check for name, (check, _) in CUTS[cut].items()}
-    mutants = {f"not {name}": mutant for name, (_, mutant) in CUTS[cut].items()}
-    state, said = told("shop-mutants", checks, mutants, {"twin": sets("X-Tea", "hot")})
+    mutants = {name: mutant for name, (_, mutant) in CUTS[cut].items()}
+    state, said = told("shop-mutants", contract(checks, mutants, {"twin": sets("X-Tea", "hot")}))
     assert state == "right", said
-
-
-def swallows(api):
-    try:
-        return CHECKS["basket-private"](api)
-    except Exception:
-        return False
 
 
 @pytest.mark.parametrize(
     ("mutants", "twins", "words"),
     [
-        ({"m": nothing}, TWINS, "m changes nothing"),
-        ({"m": nothing}, TWINS, "None yet for public, private"),
-        ({"m": sets("X-Tea", "hot")}, TWINS, "no check says False"),
-        ({"m": sets("Cache-Control", "no-cache")}, TWINS, "m breaks public, private"),
-        ({"m": lambda reply, body: body["items"]}, TWINS, "m raises KeyError"),
-        ({"m": lambda reply, body: body["items"]}, TWINS, "None yet for public, private"),
-        ({}, {}, "none in `twins`"),
-        ({}, {"t": nothing}, "t changes nothing"),
-        ({}, {"t": MUTANTS["swaps-two"]}, "t is a liar"),
+        ({"public": nothing}, {}, "not public changed nothing"),
+        ({"public": MUTANTS["not-public"]}, {}, "private has no mutant"),
+        ({"public": MUTANTS["public-basket"]}, {}, "not public went uncaught"),
+        ({"public": sets("Cache-Control", "no-cache")}, {}, "not public also fails private"),
+        ({"public": lambda reply, body: body["items"]}, {}, "KeyError"),
+        ({}, {"t": nothing}, "t changed nothing"),
+        ({}, {"t": MUTANTS["dearest-first"]}, "t is no twin"),
     ],
 )
-def test_the_learners_own_shops(mutants, twins, words):
-    checks = {"public": CHECKS["pages-public"], "private": swallows}
-    faults = [f.what for each in on_own_shops(checks, mutants, twins) for f in each.faults]
+def test_the_learners_own_mutants_and_twins(mutants, twins, words):
+    checks = {"public": CHECKS["pages-public"], "private": CHECKS["basket-private"]}
+    standards = on_own_mutants(contract(checks, mutants, twins))
+    faults = [fault.what for each in standards for fault in each.faults]
     assert any(words in fault for fault in faults), faults
 
 
-@slow
-def test_a_clean_diagonal_does_not_excuse_a_missed_liar():
-    answer = only(CHECKS, "basket-private"), only(MUTANTS, "public-basket"), TWINS
-    state, said = told("shop-mutants", *answer)
-    assert state == "missed" and "7 of 8" in said, said
-
-
-@slow
-def test_mutants_that_change_nothing_earn_no_tick():
-    state, said = told("shop-mutants", CHECKS, dict.fromkeys(CHECKS, nothing), TWINS)
-    assert state == "wrong" and "6 of 8" in said and "each-once changes nothing" in said, said
-
-
-@slow
 def test_a_miss_names_its_sentence_and_only_the_next_hint_shows_the_reply():
-    checks = {"first": lambda api: "public" in directives(api.get("/products"))}
-    diff = "+ page 2 cache-control: max-age=60"
-    said = told("shop-checks", checks)[1]
-    assert "Every page is marked `public`" in said and "page 2" not in said
-    assert diff in open_shop().hint(checks).text
+    first = contract({"first": lambda api: "public" in NAMES["directives"](api.get("/products"))})
+    said = told("shop-caching", first)[1]
+    assert "Every page is marked `public`" in said and "page=2" not in said
+    hint = open_shop().hint(first, "caching").text
+    assert 'GET /products?page=2\n- headers.cache-control: "public, max-age=60"' in hint, hint
 
 
 @pytest.mark.parametrize("checks", [[len], {"called": True}])
-def test_checks_must_be_a_dict_of_functions(checks):
-    with pytest.raises(LabError, match="`checks`"):
+def test_checks_must_be_a_contract_or_a_dict_of_functions(checks):
+    with pytest.raises(LabError, match="function"):
         outcome_of("shop-checks", checks)
 
 
-def test_a_flip_of_the_board_runs_the_learners_checks_again():
-    checks = only(CHECKS, "basket-private", "strangers-refused")
-    board = open_shop().board(checks, only(MUTANTS, "public-basket", "needs-no-token"), TWINS)
-    assert "Broken: basket-private." in board.text
-    switches, _, area = board.widget.children
-    switches.children[1].value = True
-    assert "Broken: basket-private, strangers-refused." in area.value
-    assert "+ basket, with no token: 200" in area.value
+def test_dicts_have_a_board_too():
+    checks = {"private": CHECKS["basket-private"]}
+    board = open_shop().board(checks, {"m": MUTANTS["public-basket"]}, {"t": MUTANTS["harmless"]})
+    assert "private" in board.text

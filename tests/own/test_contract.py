@@ -3,13 +3,13 @@
 import itertools
 import json
 import re
-import subprocess
 import sys
 
 import httpx2
 import pytest
 
 import liarlab as lab
+from tests import helpers
 from tests.helpers import ROOT, standalone
 from tests.own.orders import HEADERS, TOKEN, Orders, asgi, served
 
@@ -45,7 +45,7 @@ def test_the_doc_page_gives_a_true_matrix_on_an_app(make):
     matrix = example("app=make", make=make).matrix()
     assert matrix, matrix
     assert matrix.not_proved == {
-        "newest-first": "any request other than GET /orders",
+        "newest-first": "anything beyond its 1 request: GET /orders",
         "needs-a-token": "that an expired token is refused",
     }
     assert "oldest-first" in matrix._repr_mimebundle_()["text/html"]
@@ -199,29 +199,45 @@ def test_a_slip_is_named_at_its_line(slip, words):
         slip()
 
 
-def run(*command):
-    return subprocess.run(
-        [sys.executable, "-m", *map(str, command)], capture_output=True, text=True, cwd=ROOT
-    )
+@pytest.fixture
+def run(tmp_path):
+    env = {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    return lambda *command: helpers.run(sys.executable, "-m", *command, cwd=tmp_path, env=env)
 
 
-def test_as_pytest_tests_one_fault_fails_one_test(tmp_path):
+def test_as_pytest_tests_one_fault_fails_one_test(tmp_path, run):
     good = source() + "test_orders = orders.tests()\n"
     files = {
         "good": good.replace("needs_a_token", "test_token").replace("needs-a-token", "test-token"),
         "fault": good.replace("app=Orders", "app=lambda: (o := Orders(), o.dates.sort())[0]"),
         "gutted": good.replace("== 401", "!= 0"),
+        "late": good + "orders.twin(lambda reply, body: None, id='late')",
     }
     for name, text in files.items():
         (tmp_path / f"test_{name}.py").write_text(text)
-    out = run("pytest", tmp_path, "-q", "-rfE", "-vv", "-p", "no:cacheprovider").stdout
+    out = run("pytest", "-q", "-rfE", "-vv").stdout
     assert re.findall(r"(?m)^(?:FAILED|ERROR) \S*test_(\w+)\.py\S*?\[(.*?)]", out) == [
         ("fault", "the service keeps newest-first"),
         ("gutted", "takes-any-token breaks needs-a-token alone"),
+        ("late", "the service keeps newest-first"),
     ]
 
 
-def test_the_command_gives_json_and_the_matrixs_exit_code(tmp_path):
+@pytest.mark.slow
+def test_parallel_workers_take_turns_at_one_service(tmp_path, run):
+    with served(Orders()) as url:
+        (tmp_path / "test_it.py").write_text(
+            "from tests.own.test_contract import *\nimport time\n"
+            "reset = lambda api: (api.put('/orders'), time.sleep(0.3))\n"
+            f"it = lab.Contract(url={url!r}, headers=HEADERS, reset=reset)\n"
+            "it.mutant(refuses_removal, breaks=it.clause(removes_one))\n"
+            "test_it = it.tests()\n"
+        )
+        done = run("pytest", "test_it.py::test_it", "-pxdist", "-n2")
+    assert "3 passed" in done.stdout, done.stdout
+
+
+def test_the_command_gives_json_and_the_matrixs_exit_code(tmp_path, run):
     file = tmp_path / "my orders.py"
     file.write_text(source() + "print('noise')\nweak = lab.Contract(app=Orders)\n", "utf-8-sig")
     done = run("liarlab", "matrix", f"{file}:orders", "--json")

@@ -76,11 +76,9 @@ def old_tag_gets_the_page(api):
 
 def revalidation_works(api):
     return all(
-        "ETag" in page.headers
-        and status_with(api, page, page.headers["ETag"]) == 304
-        and status_with(api, page, '"x"') == 200
+        "ETag" in page.headers and status_with(api, page, page.headers["ETag"]) == 304
         for page in pages(api)
-    )
+    ) and CHECKS["old-tag-gets-200"](api)
 
 
 def every_price_counts(api):
@@ -120,7 +118,7 @@ MAX_AGE = [
 ]
 COARSE = {
     "complete": solved("each-once", "drops-one"),
-    "sorted": solved("cheapest-first", "swaps-two"),
+    "sorted": solved("cheapest-first", "dearest-first"),
     "shared": solved("pages-public", "not-public"),
     "lifetime": solved("max-age-in-range", "cached-too-long"),
     "revalidation": (revalidation_works, MUTANTS["no-etag"]),
@@ -159,7 +157,10 @@ CHAINS = {
     ),
     "tagged": solved("etag-present", "no-etag"),
     "304": solved("own-tag-gets-304", "never-304"),
-    "200": solved("other-tag-gets-200", "always-304"),
+    "200": (
+        lambda api: all(status_with(api, page, '"x"') == 200 for page in pages(api)),
+        MUTANTS["always-304"],
+    ),
     "stale": (old_tag_gets_the_page, MUTANTS["frozen-etag"]),
     "no token": (refuses({}), MUTANTS["needs-no-token"]),
     "bad token": (refuses({"Authorization": "Bearer x"}), MUTANTS["takes-any-token"]),

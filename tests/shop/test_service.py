@@ -1,31 +1,50 @@
 """The real shop keeps HTTP's rules and its README, and each unseen shop is what its label says."""
 
+import httpx2
 import pytest
 
-from liarlab.contracts.shop.client import SERVICE, client
-from liarlab.contracts.shop.promises import PROMISES, broken
-from liarlab.contracts.shop.unseen import LIARS, REAL, TWINS, VARIANTS
-from liarlab.contracts.shop.visit import STAFF, lines, visit
-from liarlab.errors import LabError
+from liarlab import open_shop
+from liarlab.contracts.shop.contract import ShopContract
+from liarlab.contracts.shop.promises import SENTENCES, STAFF
+from liarlab.contracts.shop.variants import LIARS, TWINS
+from liarlab.core.matrix import Row
 from tests.shop.solved import NOTEBOOK
+
+client = open_shop().client
+ALICE = {"Authorization": "Bearer alice-token"}
 
 
 @pytest.mark.slow
 def test_each_unseen_shop_differs_and_breaks_just_what_it_says():
-    assert len(LIARS) >= 15 and len(TWINS) >= 6
-    assert {liar.breaks for liar in LIARS} == set(PROMISES)
-    pictures = set()
-    for shop in VARIANTS:
-        seen = visit(client(shop))
-        assert set(broken(seen)) - set(shop.touches) == {shop.breaks} - {None}, shop.story
-        pictures.add(tuple(lines(seen)))
-    assert len(pictures) == len(VARIANTS)
+    shop = ShopContract()
+    assert len(shop.mutants) == len(LIARS + TWINS)
+    assert shop.matrix().problems == []
+    assert all(shop.difference(Row((liar,), {})) for liar in LIARS)
 
 
 def test_the_hints_quote_the_readme():
     readme = next(cell.source for cell in NOTEBOOK.cells if "> **Catalog.**" in cell.source)
-    for promise in PROMISES.values():
-        assert promise.sentence in readme
+    assert all(sentence in readme for sentence in SENTENCES.values())
+
+
+def test_a_repeated_if_none_match_is_read_whole_at_the_url_too():
+    for api in (client(), httpx2.Client(base_url=open_shop().url, trust_env=False)):
+        tags = '"a"', api.get("/products").headers["ETag"]
+        assert api.get("/products", headers=[("If-None-Match", x) for x in tags]).status_code == 304
+
+
+@pytest.mark.parametrize(
+    ("condition", "status"),
+    [("{}", 200), ("*", 200), ('"a", {}', 200), ("W/{}", 412), ('"a"', 412)],
+)
+def test_if_match_is_read_as_rfc_9110_says(condition, status):
+    api = client()
+    tag = condition.format(api.get("/products").headers["ETag"])
+    assert api.get("/products", headers={"If-Match": tag}).status_code == status
+
+
+def test_a_basket_varies_with_the_token():
+    assert client().get("/basket", headers=ALICE).headers["Vary"] == "Authorization"
 
 
 @pytest.mark.parametrize(
@@ -55,6 +74,7 @@ def test_a_401_carries_a_challenge():
     ("path", "content", "headers", "status"),
     [
         ("/products/2", '{"price": 1}', {}, 401),
+        ("/products/2", '{"price": 1}', {**STAFF, "If-Match": '"old"'}, 412),
         ("/products/99", '{"price": 1}', STAFF, 404),
         *(("/products/2", bad, STAFF, 400) for bad in ("", "[]", "{}", '{"price": true}')),
     ],
@@ -66,25 +86,7 @@ def test_a_bad_price_change_is_refused_and_changes_nothing(path, content, header
     assert api.get("/products").json() == before
 
 
-def test_each_client_has_a_shop_of_its_own_whatever_the_proxy(monkeypatch):
-    monkeypatch.setenv("HTTP_PROXY", SERVICE.url)  # the shop answers a proxy's request with 404
+def test_each_client_has_a_shop_of_its_own():
     one, other = client(), client()
     one.patch("/products/2", json={"price": 1}, headers=STAFF)
     assert [api.get("/products").json()["items"][0]["price"] for api in (one, other)] == [1, 250]
-
-
-def test_a_client_may_be_held_to_a_number_of_requests():
-    api = client(REAL, limit=1)
-    api.get("/products")
-    with pytest.raises(LabError, match="loop"):
-        api.get("/products")
-
-
-@pytest.mark.slow
-def test_a_shop_that_has_stopped_is_started_again():
-    old = client()
-    old.get("/products")
-    SERVICE.close()
-    with pytest.raises(LabError, match="The shop stopped"):
-        old.get("/products")
-    assert client().get("/products").status_code == 200

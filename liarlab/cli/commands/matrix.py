@@ -18,8 +18,8 @@ from liarlab.text import one_line
 
 @click.command(cls=LabCommand)
 @click.argument("file", required=False, metavar="[FILE[:NAME]]")
-@click.option("--clients", is_flag=True, help="The client's clauses and the bundled clients.")
-@click.option("--fresh", is_flag=True, help="Reuse no process (for servers, takes minutes).")
+@click.option("--clients", is_flag=True, help="With no FILE: judge the bundled clients.")
+@click.option("--fresh", is_flag=True, help="With no FILE: reuse no process (slow).")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def command(file: str | None, clients: bool, fresh: bool, as_json: bool) -> int:
     """Run each clause of a contract against each mutant and twin.

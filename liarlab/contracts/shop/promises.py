@@ -1,118 +1,127 @@
-"""The promises in the shop's README, each as a predicate over one visit.
+"""The promises in the shop's README, each as a clause.
 
 They say whether a learner's own lie is one, and whether their twin is honest. A learner's checks
 are never compared with these: any sound way of cutting the README passes.
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-import httpx2
+from httpx2 import Client, Response
 
-from liarlab.contracts.shop.service import Json
-from liarlab.contracts.shop.visit import Visit
+from liarlab.contracts.shop.service import Json, Shop
+from liarlab.core.written import WrittenContract
+from liarlab.transports.http_api import AppApi
 
 LISTING = (
     "Follow `next` to the end and you see each of the `total` products exactly once, "
     "cheapest first."
 )
 CACHING = "Every page is marked `public`, with a `max-age` of 1 to 300 seconds."
-TAGGED = "Every page carries an `ETag`."
-CONDITIONAL = (
-    "Ask for a page with its current ETag in `If-None-Match` and you get a 304; "
-    "with a tag that does not match, you get a 200."
-)
-CHANGE = "When anything on a page changes, even one price by one cent, so does its ETag."
 BASKET = "`GET /basket` answers 401 to anyone without a valid token, and marks a basket `private`."
+SENTENCES = {
+    "once": LISTING,
+    "order": LISTING,
+    "public": CACHING,
+    "max-age": CACHING,
+    "etag": "Every page carries an `ETag`.",
+    "conditional": (
+        "Ask for a page with its current ETag in `If-None-Match` and you get a 304; "
+        "with a tag that does not match, you get a 200."
+    ),
+    "new-etag": "When anything on a page changes, even one price by one cent, so does its ETag.",
+    "token": BASKET,
+    "private": BASKET,
+}
+STAFF = {"Authorization": "Bearer staff-token"}
+MOST_PAGES = 20
 
-Predicate = Callable[[Visit], bool]
-
-
-@dataclass(frozen=True)
-class Promise:
-    sentence: str
-    topics: tuple[str, ...]  # the lines of a visit that show a lie against it
-    holds: Predicate
-
-
-PROMISES: dict[str, Promise] = {}
-
-
-def promise(sentence: str, *topics: str) -> Callable[[Predicate], Predicate]:
-    def register(holds: Predicate) -> Predicate:
-        PROMISES[holds.__name__.replace("_", "-")] = Promise(sentence, topics, holds)
-        return holds
-
-    return register
+PROMISES = WrittenContract(AppApi(Shop))
 
 
-def broken(seen: Visit) -> list[str]:
-    return [id for id, each in PROMISES.items() if not each.holds(seen)]
+def pages(api: Client) -> list[Response]:
+    replies = [api.get("/products")]
+    while (path := replies[-1].json()["next"]) and len(replies) < MOST_PAGES:
+        replies.append(api.get(path))
+    return replies
 
 
-def products(seen: Visit) -> list[Json]:
-    return [item for page in seen.pages for item in page.reply.json()["items"]]
+def products(api: Client) -> list[Json]:
+    return [item for page in pages(api) for item in page.json()["items"]]
 
 
-def directives(reply: httpx2.Response) -> list[str]:
+def directives(reply: Response) -> list[str]:
     return [part.strip() for part in reply.headers.get("Cache-Control", "").lower().split(",")]
 
 
-@promise(LISTING, "id", "total")
-def once(seen: Visit) -> bool:
-    ids = [product["id"] for product in products(seen)]
-    return all(len(ids) == len(set(ids)) == page.reply.json()["total"] for page in seen.pages)
+def changes(api: Client) -> Iterator[tuple[Response, Response]]:
+    """Each page, just before and just after its first price rose by a cent."""
+    for page in pages(api):
+        before = api.get(page.url)
+        for item in before.json()["items"][:1]:
+            api.patch(f"/products/{item['id']}", json={"price": item["price"] + 1}, headers=STAFF)
+        yield before, api.get(page.url)
 
 
-@promise(LISTING, "price")
-def order(seen: Visit) -> bool:
-    prices = [product["price"] for product in products(seen)]
+@PROMISES.clause
+def once(api: Client) -> bool:
+    ids = [product["id"] for product in products(api)]
+    return all(len(ids) == len(set(ids)) == page.json()["total"] for page in pages(api))
+
+
+@PROMISES.clause
+def order(api: Client) -> bool:
+    prices = [product["price"] for product in products(api)]
     return prices == sorted(prices)
 
 
-@promise(CACHING, "cache-control")
-def public(seen: Visit) -> bool:
-    return all("public" in directives(page.reply) for page in seen.pages)
+@PROMISES.clause
+def public(api: Client) -> bool:
+    return all("public" in directives(page) for page in pages(api))
 
 
-@promise(CACHING, "cache-control")
-def max_age(seen: Visit) -> bool:
+@PROMISES.clause
+def max_age(api: Client) -> bool:
     def in_range(directive: str) -> bool:
         found = re.fullmatch("max-age=([0-9]+)", directive)
         return found is not None and 1 <= int(found[1]) <= 300
 
-    return all(any(map(in_range, directives(page.reply))) for page in seen.pages)
+    marked = [page for page in pages(api) if "Cache-Control" in page.headers]
+    return all(any(map(in_range, directives(page))) for page in marked)
 
 
-@promise(TAGGED, "etag")
-def etag(seen: Visit) -> bool:
-    return all(page.reply.headers.get("ETag") for page in seen.pages)
+@PROMISES.clause
+def etag(api: Client) -> bool:
+    return all(page.headers.get("ETag") for page in pages(api))
 
 
-@promise(CONDITIONAL, "If-None-Match")
-def conditional(seen: Visit) -> bool:
+@PROMISES.clause
+def conditional(api: Client) -> bool:
     return all(
-        (page.with_own_tag.status_code, page.with_other_tag.status_code) == (304, 200)
-        for page in seen.pages
-        if page.with_own_tag
+        api.get(page.url, headers={"If-None-Match": tag}).status_code
+        == (304 if tag == page.headers.get("ETag") else 200)
+        for before, page in changes(api)
+        for tag in ('"other"', page.headers.get("ETag"), before.headers.get("ETag"))
+        if tag
     )
 
 
-@promise(CHANGE, "change")
-def new_etag(seen: Visit) -> bool:
+@PROMISES.clause
+def new_etag(api: Client) -> bool:
     return all(
-        change.before.headers["ETag"] != change.after.headers.get("ETag")
-        for change in seen.changes
-        if change.before.headers.get("ETag") and change.before.json() != change.after.json()
+        before.headers["ETag"] != after.headers.get("ETag")
+        for before, after in changes(api)
+        if before.headers.get("ETag") and before.json() != after.json()
     )
 
 
-@promise(BASKET, "strangers")
-def token(seen: Visit) -> bool:
-    return all(reply.status_code == 401 for reply in seen.strangers.values())
+@PROMISES.clause
+def token(api: Client) -> bool:
+    strangers = [{}, {"Authorization": "Bearer made-up"}]
+    return all(api.get("/basket", headers=who).status_code == 401 for who in strangers)
 
 
-@promise(BASKET, "basket cache-control")
-def private(seen: Visit) -> bool:
-    return "private" in directives(seen.basket)
+@PROMISES.clause
+def private(api: Client) -> bool:
+    basket = api.get("/basket", headers={"Authorization": "Bearer alice-token"})
+    return "private" in directives(basket)

@@ -1,17 +1,11 @@
-"""A shop's catalog over HTTP. Run this file, and it prints its address on loopback.
-
-Each value of the X-Sandbox request header gets a shop of its own, so that one test's price
-change never reaches the next test.
-"""
+"""A tea shop's catalog, as a WSGI app. Run this file, and it prints its address on loopback."""
 
 import hashlib
 import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from email.message import Message
-from functools import lru_cache
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http import HTTPStatus
 from typing import Any
 
 Json = dict[str, Any]
@@ -30,7 +24,7 @@ STOCK = [
 
 
 @dataclass
-class Reply:
+class ShopReply:
     status: int
     headers: dict[str, str] = field(default_factory=dict)
     body: Json | None = None
@@ -40,9 +34,14 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:8]
 
 
-def bearer(headers: Message) -> str:
-    scheme, _, token = headers.get("Authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else ""
+def tags_in(request: Json, header: str) -> list[str]:
+    return [tag.strip() for tag in request.get(header, "").split(",") if tag.strip()]
+
+
+def fails_if_match(request: Json, etag: str = "") -> bool:
+    """If-Match is * or a list, and a weak tag never matches (RFC 9110, section 13.1.1)."""
+    tags = tags_in(request, "HTTP_IF_MATCH")
+    return tags not in ([], ["*"]) and (etag not in tags or etag.startswith("W/"))
 
 
 class Shop:
@@ -56,15 +55,28 @@ class Shop:
             id: {"id": id, "name": name, "price": price} for id, name, price in self.stock
         }
 
-    def answer(self, method: str, path: str, headers: Message, content: bytes) -> Reply:
+    def __call__(self, request: Json, start: Callable[..., Any]) -> list[bytes]:
+        reply = self.answer(request)
+        content = b"" if reply.body is None else json.dumps(reply.body).encode()
+        headers = [(name, value) for name, value in reply.headers.items() if value]
+        if content:
+            headers += [("Content-Type", "application/json"), ("Content-Length", str(len(content)))]
+        start(f"{reply.status} {HTTPStatus(reply.status).phrase}", headers)
+        return [] if request["REQUEST_METHOD"] == "HEAD" else [content]
+
+    def answer(self, request: Json) -> ShopReply:
+        method = request["REQUEST_METHOD"].replace("HEAD", "GET")
+        path = f"{request['PATH_INFO']}?{request['QUERY_STRING']}".removesuffix("?")
+        scheme, _, token = request.get("HTTP_AUTHORIZATION", "").partition(" ")
+        token = token.strip() if scheme.lower() == "bearer" else ""
         if method == "GET" and path == "/basket":
-            return self.basket(bearer(headers))
+            return self.basket(token, request)
         if method == "PATCH" and (found := re.fullmatch(r"/products/(\d+)", path)):
-            return self.set_price(int(found[1]), bearer(headers), content)
+            return self.set_price(int(found[1]), token, request)
         numbers = {self.page_path.format(n): n for n in range(1, len(self.pages()) + 1)}
         if method == "GET" and (number := {"/products": 1, **numbers}.get(path)):
-            return self.catalog(number, headers.get("If-None-Match"))
-        return Reply(404, body={"error": f"The shop has no {method} {path}."})
+            return self.catalog(number, request)
+        return ShopReply(404, body={"error": f"The shop has no {method} {path}."})
 
     def listing(self) -> list[Json]:
         return sorted(self.products.values(), key=lambda product: product["price"])
@@ -73,10 +85,13 @@ class Shop:
         listing, size = self.listing(), self.page_size
         return [listing[start : start + size] for start in range(0, len(listing), size)]
 
+    def total(self) -> int:
+        return len(self.products)
+
     def page(self, number: int) -> Json:
         pages = self.pages()
         following = self.page_path.format(number + 1) if number < len(pages) else None
-        return {"items": pages[number - 1], "total": len(self.products), "next": following}
+        return {"items": pages[number - 1], "total": self.total(), "next": following}
 
     def caching(self, number: int) -> str:
         return "public, max-age=60"
@@ -84,78 +99,62 @@ class Shop:
     def etag(self, number: int) -> str:
         return f'"{digest(self.page(number))}"'
 
-    def matches(self, number: int, condition: str) -> bool:
+    def matches(self, number: int, tags: list[str]) -> bool:
         """If-None-Match is * or a list, and compares weakly (RFC 9110, section 13.1.2)."""
-        tags = [tag.strip().removeprefix("W/") for tag in condition.split(",")]
-        return tags == ["*"] or self.etag(number).removeprefix("W/") in tags
+        strong = [tag.removeprefix("W/") for tag in tags]
+        return tags == ["*"] or self.etag(number).removeprefix("W/") in strong
 
-    def catalog(self, number: int, condition: str | None) -> Reply:
+    def catalog(self, number: int, request: Json) -> ShopReply:
         headers = {"Cache-Control": self.caching(number), "ETag": self.etag(number)}
-        if condition and self.matches(number, condition):
-            return Reply(304, headers)
-        return Reply(200, headers, self.page(number))
+        if fails_if_match(request, headers["ETag"]):
+            return ShopReply(412)
+        if (tags := tags_in(request, "HTTP_IF_NONE_MATCH")) and self.matches(number, tags):
+            return ShopReply(304, headers)
+        return ShopReply(200, headers, self.page(number))
 
-    def admits(self, token: str) -> bool:
-        return token == "alice-token"
+    def refusal(self, token: str, status: int = 401) -> ShopReply:
+        challenge = {"WWW-Authenticate": 'Bearer realm="shop"'}
+        return ShopReply(status, challenge, {"error": "Who are you?"})
 
-    def refusal(self) -> Reply:
-        return Reply(401, {"WWW-Authenticate": 'Bearer realm="shop"'}, {"error": "Who are you?"})
+    def basket(self, token: str, request: Json) -> ShopReply:
+        if token != "alice-token":
+            return self.refusal(token)
+        headers = {"Cache-Control": self.basket_caching, "Vary": "Authorization"}
+        if fails_if_match(request):
+            return ShopReply(412)
+        if tags_in(request, "HTTP_IF_NONE_MATCH") == ["*"]:
+            return ShopReply(304, headers)
+        return ShopReply(200, headers, {"owner": "alice", "lines": [{"product": 4, "quantity": 2}]})
 
-    def basket(self, token: str) -> Reply:
-        if not self.admits(token):
-            return self.refusal()
-        basket = {"owner": "alice", "lines": [{"product": 4, "quantity": 2}]}
-        return Reply(200, {"Cache-Control": self.basket_caching}, basket)
-
-    def set_price(self, id: int, token: str, content: bytes) -> Reply:
+    def set_price(self, id: int, token: str, request: Json) -> ShopReply:
         if token != "staff-token":
-            return self.refusal()
+            return Shop.refusal(self, token)
         if id not in self.products:
-            return Reply(404, body={"error": f"There is no product {id}."})
+            return ShopReply(404, body={"error": f"There is no product {id}."})
+        if fails_if_match(request) or tags_in(request, "HTTP_IF_NONE_MATCH") == ["*"]:
+            return ShopReply(412)
         try:
-            price = json.loads(content)["price"]
+            price = json.loads(request["wsgi.input"].read(int(request["CONTENT_LENGTH"])))["price"]
         except (ValueError, LookupError, TypeError):
             price = None
         if type(price) is not int or price < 0:
-            return Reply(400, body={"error": 'Send JSON such as {"price": 250}, in whole cents.'})
+            return ShopReply(400, body={"error": 'Send JSON such as {"price": 250}, in cents.'})
         self.products[id]["price"] = price
-        return Reply(200, body=self.products[id])
+        return ShopReply(200, body=self.products[id])
 
 
-def serve(new_shop: Callable[[str], Shop]) -> None:
-    shop_in = lru_cache(maxsize=10_000)(new_shop)
+app = Shop  # what `lab.Contract(app=…)` calls for a fresh shop
 
-    class Handler(BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-        disable_nagle_algorithm = True
-        wbufsize = -1  # one write for each reply
 
-        def respond(self) -> None:
-            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            shop = shop_in(self.headers.get("X-Sandbox", ""))
-            method = "GET" if self.command == "HEAD" else self.command
-            reply = shop.answer(method, self.path, self.headers, sent)
-            content = b"" if reply.body is None else json.dumps(reply.body).encode()
-            self.send_response(reply.status)
-            for name, value in reply.headers.items():
-                if value:
-                    self.send_header(name, value)
-            if content:
-                self.send_header("Content-Type", "application/json")
-                self.send_header("Content-Length", str(len(content)))
-            self.end_headers()
-            if self.command != "HEAD":
-                self.wfile.write(content)
+def on_loopback() -> Any:
+    """A server for one shop, on a free port."""
+    from wsgiref.simple_server import WSGIRequestHandler, make_server  # a browser has no sockets
 
-        do_GET = do_HEAD = do_PATCH = do_POST = do_PUT = do_DELETE = respond
-
-        def log_message(self, format: str, *args: Any) -> None:
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        print(f"http://127.0.0.1:{server.server_port}", flush=True)
-        server.serve_forever()
+    quiet = type("Quiet", (WSGIRequestHandler,), {"log_message": lambda *_: None})
+    return make_server("127.0.0.1", 0, Shop(), handler_class=quiet)
 
 
 if __name__ == "__main__":
-    serve(lambda sandbox: Shop())
+    with on_loopback() as server:
+        print(f"http://127.0.0.1:{server.server_port}", flush=True)
+        server.serve_forever()

@@ -1,57 +1,80 @@
 """Lesson 12: a contract that is not MCP. These judges go by behaviour, never by a name."""
 
-from liarlab.contracts.shop.promises import PROMISES
+from functools import partial
+
+from liarlab.contracts.shop.promises import PROMISES, SENTENCES
+from liarlab.contracts.shop.variants import OUTDATED
 from liarlab.lessons.checking.checker import Outcome, Rejected, written
-from liarlab.lessons.shop.own_shops import NO_CHANGE, on_own_shops
-from liarlab.lessons.shop.runs import Functions, Watched, named_functions
-from liarlab.lessons.shop.standards import Standard, on_real_shop, on_unseen_shops
-from liarlab.lessons.shop.tours import LEGEND, differences, inherited_suite, tour
+from liarlab.lessons.shop.answers import contract_of
+from liarlab.lessons.shop.standards import (
+    Fault,
+    Standard,
+    liars_about,
+    on_own_mutants,
+    on_unseen_shops,
+    pass_on_the_real_shop,
+)
+from liarlab.lessons.shop.tools import LEGEND, as_mutants, inherited_suite
 from liarlab.text import listed
 
 EXAMPLE = "etag"  # the promise that the lesson's own mutant breaks
 
 
 def shop_unnoticed(answer: object) -> Outcome:
-    mutant = Watched(written(answer))
-    seen = tour(mutants=[mutant])
-    if mutant.crash:
-        tip = "Your mutant raised an error. It gets every reply, so pick yours with an `if`."
-        raise Rejected("crashed", tip, mutant.crash.what)
-    if seen.trouble:
-        raise Rejected("wrong", "Tell a smaller lie.", seen.trouble)
-    if not mutant.changed:
-        raise Rejected("wrong", f"Your mutant {NO_CHANGE}")
-    sent = "\n".join([LEGEND, *differences(seen)[:12]])
-    if not seen.broken:
-        raise Rejected("wrong", "One tour of this shop found every promise kept.", sent)
-    if noticed := [test for test, end in inherited_suite([mutant]).items() if end != "passed"]:
+    row = PROMISES.run(as_mutants(edit := written(answer)), PROMISES.clauses)
+    for id in row.having("crashed"):
+        if row.seen[id].trouble:
+            tip = "Your mutant raised an error. It gets every reply, so pick yours with an `if`."
+            raise Rejected("crashed", tip, row.verdicts[id].evidence)
+    if row.having("crashed"):
+        raise Rejected("wrong", "Tell a smaller lie: the replies have lost the README's shape.")
+    if row.untold:
+        raise Rejected("wrong", "Your mutant changes nothing. Edit `reply` or `body` in place.")
+    sent = "\n".join([LEGEND, *PROMISES.difference(row)])
+    if not row.broken:
+        raise Rejected("wrong", "Behind your mutant, the judge found every promise kept.", sent)
+    if noticed := [test for test, end in inherited_suite(edit).items() if end != "passed"]:
         raise Rejected("wrong", f"The suite goes red, in {listed(noticed)}.", sent)
-    if not (others := [id for id in seen.broken if id != EXAMPLE]):
+    if not (others := [id for id in row.broken if id != EXAMPLE]):
         raise Rejected("wrong", "That is the promise that no_etag breaks. Choose another.", sent)
-    sentence = f"The suite stays green, and this is false: “{PROMISES[others[0]].sentence}”"
-    return Outcome("right", sentence, "\n".join([LEGEND, *differences(seen, others[0])]))
+    sentence = f"The suite stays green, and this is false: “{SENTENCES[others[0]]}”"
+    return Outcome("right", sentence, sent)
+
+
+def one_stage(stage: str, answer: object) -> Outcome:
+    pass_on_the_real_shop(contract := contract_of(answer))
+    return outcome([*on_unseen_shops(contract, liars_about(stage)), *on_own_mutants(contract)])
+
+
+shop_catalog = partial(one_stage, "catalog")
+shop_caching = partial(one_stage, "caching")
+shop_etags = partial(one_stage, "etags")
+shop_baskets = partial(one_stage, "baskets")
 
 
 def shop_checks(checks: object) -> Outcome:
-    return verdict(on_unseen_shops(ready(checks)))
+    return outcome(of_all_checks(checks))
 
 
-def shop_mutants(checks: object, mutants: object, twins: object) -> Outcome:
-    lies, honest = named_functions(mutants, "mutants"), named_functions(twins, "twins")
-    if not lies:
-        raise Rejected("not yet", "Put your first mutant in `mutants`, and run the cell again.")
-    clauses = ready(checks)
-    return verdict([*on_unseen_shops(clauses), *on_own_shops(clauses, lies, honest)])
+def shop_mutants(checks: object, mutants: object = None, twins: object = None) -> Outcome:
+    contract = contract_of(checks, mutants, twins)
+    kinds = {bool(each.breaks) for each in contract.mutants.values()}
+    if True not in kinds:
+        raise Rejected("not yet", "Write your first mutant, and run its cell again.")
+    standards = [*of_all_checks(checks), *on_own_mutants(contract)]
+    if False not in kinds:
+        standards.append(Standard("You have a twin", "wrong", [Fault("There is none yet.")]))
+    return outcome(standards)
 
 
-def ready(answer: object) -> Functions:
-    if not (checks := named_functions(answer, "checks")):
-        raise Rejected("not yet", "Put your first check in `checks`, and run its cell again.")
-    on_real_shop(checks)
-    return checks
+def of_all_checks(answer: object) -> list[Standard]:
+    pass_on_the_real_shop(contract := contract_of(answer))
+    # A saved notebook that hands over a dict has no exercise on outdated tags, and keeps its tick.
+    liars = [x for x in liars_about("") if not (isinstance(answer, dict) and OUTDATED in x.id)]
+    return on_unseen_shops(contract, liars)
 
 
-def verdict(standards: list[Standard]) -> Outcome:
+def outcome(standards: list[Standard]) -> Outcome:
     lines = []
     for standard in standards:
         lines.append(f"✗ Not met: {standard.name}" if standard.faults else f"✓ {standard.name}")
