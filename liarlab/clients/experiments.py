@@ -7,7 +7,7 @@ that must run out is counted from the moment when the user already had the answe
 from collections.abc import Iterator
 
 from liarlab.clients.server import HOLD_MS, Page
-from liarlab.clients.stage import FIRST_TOKEN, Run, Stage
+from liarlab.clients.stage import FIRST_TOKEN, Stage, TrialRun
 from liarlab.contracts.client.observation import (
     LIST,
     PRIVATE_LIST,
@@ -102,23 +102,23 @@ def cache_pages(stage: Stage, lists: Kind) -> None:
         stage.run("bad cursor", retire_the_last_cursor, [lists], *pages)
 
 
-def ask_once(run: Run) -> None:
+def ask_once(run: TrialRun) -> None:
     run.ask()
 
 
-def ask_twice(run: Run) -> None:
+def ask_twice(run: TrialRun) -> None:
     run.ask()
     run.ask()
 
 
-def ask_while_fresh(run: Run) -> Iterator[float]:
+def ask_while_fresh(run: TrialRun) -> Iterator[float]:
     run.ask("fresh")
     if run.ask("fresh").fetched:
         yield MARGIN  # it may write to its cache after it has answered
         run.ask("fresh")
 
 
-def outwait_the_ttl(run: Run) -> Iterator[float]:
+def outwait_the_ttl(run: TrialRun) -> Iterator[float]:
     """The asks on the way catch a client that starts the TTL again at each use."""
     run.ask()
     run.stamp(0)
@@ -127,18 +127,18 @@ def outwait_the_ttl(run: Run) -> Iterator[float]:
         run.ask(step)
 
 
-def ask_as_two_callers(run: Run) -> None:
+def ask_as_two_callers(run: TrialRun) -> None:
     run.ask()
     run.ask(token=f"{run.token}-other")
 
 
-def ask_for_similar_uris(run: Run) -> None:
+def ask_for_similar_uris(run: TrialRun) -> None:
     uri = str(run.uri)
     for similar in (uri, f"{uri}s", f"{uri}?draft", uri.replace("/note", "/Note")):
         run.ask(uri=similar)
 
 
-def ask_for_two_lists(run: Run) -> None:
+def ask_for_two_lists(run: TrialRun) -> None:
     """The first ask shows that it can list prompts while it holds nothing else."""
     run.script.methods = LIST, PROMPTS
     run.ask(method=PROMPTS)
@@ -147,7 +147,7 @@ def ask_for_two_lists(run: Run) -> None:
     run.ask(method=PROMPTS)
 
 
-def fail_for_one_ask(run: Run) -> Iterator[float]:
+def fail_for_one_ask(run: TrialRun) -> Iterator[float]:
     run.script.fails = True
     run.ask()
     run.script.fails = False
@@ -157,17 +157,17 @@ def fail_for_one_ask(run: Run) -> Iterator[float]:
             return
 
 
-def demand_state(run: Run) -> None:
+def demand_state(run: TrialRun) -> None:
     run.script.demands = "state"
     ask_twice(run)
 
 
-def demand_a_form(run: Run) -> None:
+def demand_a_form(run: TrialRun) -> None:
     run.script.demands = "form"
     ask_twice(run)
 
 
-def announce_changes(run: Run) -> Iterator[float]:
+def announce_changes(run: TrialRun) -> Iterator[float]:
     """First while the client holds a fresh result, then while it waits for a reply."""
     yield 0 if run.listening or run.uri else TIME_TO_LISTEN
     if not run.listening:
@@ -188,19 +188,19 @@ def announce_changes(run: Run) -> Iterator[float]:
         yield from ask_until_current(run, "overtaken")
 
 
-def ask_until_current(run: Run, step: str) -> Iterator[float]:
+def ask_until_current(run: TrialRun, step: str) -> Iterator[float]:
     for pause in PAUSES:
         yield pause
         if not run.ask(step).outdated:
             return
 
 
-def outwait_one_page(run: Run) -> Iterator[float]:
+def outwait_one_page(run: TrialRun) -> Iterator[float]:
     run.ask()
     yield BRIEF + MARGIN
     run.ask("page expired")
 
 
-def retire_the_last_cursor(run: Run) -> None:
+def retire_the_last_cursor(run: TrialRun) -> None:
     run.script.retires = run.script.pages[-1].cursor
     ask_twice(run)

@@ -23,7 +23,7 @@ class Refused(GaveUp):
         self.code = error["code"]
 
 
-class Connection(Protocol):
+class Transport(Protocol):
     """All that a client needs from outside. A request is a dict: token, method and params."""
 
     def send(self, request: Json) -> Json:
@@ -51,7 +51,7 @@ class Uncached:
 
     listens = lists_prompts = True
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Transport) -> None:
         self.connection = connection
         self.tokens: set[str] = set()
 
@@ -123,7 +123,7 @@ class Honest(Uncached):
 
     claims_to_cache = True
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Transport) -> None:
         super().__init__(connection)
         self.entries: dict[Hashable, Entry] = {}
         self.changes = 0

@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Callable
 
 from liarlab.clients.experiments import observe
-from liarlab.clients.honest import Connection, Refused, frame_for, listen_request
+from liarlab.clients.honest import Refused, Transport, frame_for, listen_request
 from liarlab.clients.server import Listener, MarkingServer
 from liarlab.clients.stage import Client, Stage
 from liarlab.contracts.client.observation import Observation
@@ -54,10 +54,10 @@ class InMemory:
 
         self.server.listen(Listener(token, frame_for(listen_request(token)), deliver))
 
-    def stage(self, make: Callable[[Connection], Client]) -> Stage:
+    def stage(self, make: Callable[[Transport], Client]) -> Stage:
         """Each trial gets a new client, so that one fault does not hide the next."""
         return Stage(self.server, self, lambda: make(self))
 
 
-def observe_in_memory(make: Callable[[Connection], Client]) -> Observation:
+def observe_in_memory(make: Callable[[Transport], Client]) -> Observation:
     return observe(InMemory().stage(make))

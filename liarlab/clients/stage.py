@@ -30,7 +30,7 @@ class Clock(Protocol):
 
 
 @dataclass
-class Run:
+class TrialRun:
     """A trial that is under way."""
 
     experiment: str
@@ -90,7 +90,7 @@ class Run:
 
 
 # An experiment yields the ms that it has to wait, so that several trials can share each wait.
-Steps = Callable[[Run], Iterator[float] | None]
+Steps = Callable[[TrialRun], Iterator[float] | None]
 
 
 @dataclass
@@ -99,27 +99,27 @@ class Stage:
     clock: Clock
     new_client: Callable[[], Client]  # called for each trial. A driver gives itself each time.
     on_experiment: Callable[[str], None] = lambda _: None
-    runs: list[Run] = field(default_factory=list)
+    runs: list[TrialRun] = field(default_factory=list)
 
     def prepare(
         self, experiment: str, kind: Kind, pages: Sequence[Page], token: str | None = None
-    ) -> Run:
+    ) -> TrialRun:
         number, reads = len(self.runs) + 1, kind.method == READ
         token = token or (FIRST_TOKEN if reads else f"liarlab-bearer-token-{number}")
         uri = f"notes://trial-{number}/note" if reads else None
         script = self.server.scripts[uri or token] = Script(kind, list(pages))
-        run = Run(experiment, script, token, uri, self.new_client(), self.server, self.clock)
+        run = TrialRun(experiment, script, token, uri, self.new_client(), self.server, self.clock)
         self.runs.append(run)
         return run
 
-    def perform(self, steps: Steps, runs: Sequence[Run]) -> None:
+    def perform(self, steps: Steps, runs: Sequence[TrialRun]) -> None:
         self.on_experiment(runs[0].experiment)
         for waits in zip_longest(*(steps(run) or () for run in runs), fillvalue=0):
             self.clock.wait(max(waits))
 
     def run(
         self, experiment: str, steps: Steps, kinds: Sequence[Kind], *pages: Page
-    ) -> Sequence[Run]:
+    ) -> Sequence[TrialRun]:
         runs = [self.prepare(experiment, kind, pages) for kind in kinds]
         self.perform(steps, runs)
         return runs

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from liarlab.lessons.authoring.solutions import solutions
 from tools.benchmarks import launch_seconds, seconds
-from tools.solutions import solutions
 
 
 def check(id: str) -> None:

@@ -28,8 +28,8 @@ class Forget:
     pass
 
 
-Step = Get | Wait | Forget
-History = Sequence[Step]
+Move = Get | Wait | Forget
+History = Sequence[Move]
 
 
 def request(method: str, token: str = "alice", **params: Any) -> Json:
@@ -70,7 +70,7 @@ TOKENS = "alice", "bob", "Alice", f"{LONG_TOKEN}1", f"{LONG_TOKEN}2", f"1{LONG_T
 POSITIVE_TTLS = 1000, 1, 7, 1500, 60_000, 365 * 24 * HOUR
 
 
-def every_order(steps: Sequence[Step], longest: int) -> Iterator[History]:
+def every_order(steps: Sequence[Move], longest: int) -> Iterator[History]:
     """Nothing shows in a history but its gets, so each starts and ends with one."""
     for length in range(2, longest + 1):
         for history in product(steps, repeat=length):
@@ -80,7 +80,7 @@ def every_order(steps: Sequence[Step], longest: int) -> Iterator[History]:
 
 def across_the_end(get: Get) -> History:
     """Twice over: the second time, an old entry is there to be replaced."""
-    once: list[Step] = [Wait((get.ttl or 0) - 1), get, Wait(1), get]
+    once: list[Move] = [Wait((get.ttl or 0) - 1), get, Wait(1), get]
     return [get, get, *once, *once]
 
 
@@ -111,5 +111,5 @@ def of_changes() -> Iterator[History]:
     for others in (PAGE_TWO, request(LIST, "bob"), NOTE):
         overtaken = [replace(tools, forgets=1), replace(tools, forgets=2), Get(others, forgets=1)]
         yield from every_order([tools, Forget(), *overtaken, Get(others)], 4)
-    both: list[Step] = [Forget(), tools, tools, Forget(), replace(tools, forgets=1), tools, tools]
+    both: list[Move] = [Forget(), tools, tools, Forget(), replace(tools, forgets=1), tools, tools]
     yield [tools, *both * 5]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from liarlab.clients.honest import Connection, Uncached
+from liarlab.clients.honest import Transport, Uncached
 from liarlab.clients.server import MOST_REQUESTS
 from liarlab.clients.stage import GaveUp
 from liarlab.contracts.client.observation import LIST
@@ -62,7 +62,7 @@ class OwnCache:
 class ClientAround(Uncached):
     """We follow the pages and the retries. Every request goes through the learner's `get`."""
 
-    def __init__(self, cache: type, connection: Connection) -> None:
+    def __init__(self, cache: type, connection: Transport) -> None:
         super().__init__(connection)
         self._cache = OwnCache(cache, connection.send, connection.now)
         self.listens = self._cache.can_forget
@@ -77,6 +77,6 @@ class ClientAround(Uncached):
         self._cache.forget()
 
 
-def client_around(cache: Any) -> Callable[[Connection], ClientAround]:
+def client_around(cache: Any) -> Callable[[Transport], ClientAround]:
     checked = written_cache(cache)
     return lambda connection: ClientAround(checked, connection)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from liarlab.clients.server import MARK, is_retry, stamps
 from liarlab.contracts.client.observation import LIST, READ
-from liarlab.lessons.caches.histories import Get, History, Step, Wait
+from liarlab.lessons.caches.histories import Get, History, Move, Wait
 from liarlab.lessons.caches.own import OwnCache, in_words
 from liarlab.lessons.checking.checker import Rejected
 from liarlab.text import clip
@@ -47,7 +47,7 @@ def stamp_in_words(ttl: int | None) -> str:
     return "no ttlMs" if ttl is None else f"ttlMs {ttl}"
 
 
-class Replay:
+class CacheReplay:
     def __init__(self, cache: type, knows_retries: bool) -> None:
         self._knows_retries = knows_retries
         self._time = 0.0
@@ -57,7 +57,7 @@ class Replay:
         self._forgets_due = 0
         self._cache = OwnCache(cache, self._send, lambda: self._time)
 
-    def take(self, step: Step) -> None:
+    def take(self, step: Move) -> None:
         if isinstance(step, Get):
             self._get(step)
         elif isinstance(step, Wait):
@@ -110,7 +110,7 @@ class Replay:
         self._cache.forget()
 
     def _wrong(self, fault: str) -> Rejected:
-        lines = ["…"] * (len(self._lines) > MOST_LINES) + self._lines[-MOST_LINES:]
+        lines = ["…", *self._lines[-MOST_LINES:]] if len(self._lines) > MOST_LINES else self._lines
         return Rejected("wrong", f"Your cache {fault}.", "\n".join(lines))
 
 
@@ -118,7 +118,7 @@ def replay(cache: type, histories: Iterable[History], *, knows_retries: bool = T
     """Raises Rejected at the first fault. Returns how many histories there were."""
     played = 0
     for history in histories:
-        player = Replay(cache, knows_retries)
+        player = CacheReplay(cache, knows_retries)
         for step in history:
             player.take(step)
         played += 1
