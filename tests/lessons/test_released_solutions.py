@@ -1,4 +1,7 @@
-"""The solution notebooks of commit 1e7e1b2, on today's library. The JSON has their code cells."""
+"""The solution notebooks of both releases, on today's library. The JSON has their code cells.
+
+A notebook of 1e7e1b2 is left out if 48f00ef's has every one of its cells.
+"""
 
 import json
 import re
@@ -12,8 +15,8 @@ RELEASED = json.loads(Path(__file__).with_name("released_solutions.json").read_b
 CHECK = re.compile(r'(?m)^lab\.check\("([\w-]+)"')
 
 
-def test_all_33_exercises_are_there():
-    assert len({id for cells in RELEASED.values() for id in CHECK.findall("\n".join(cells))}) == 33
+def test_all_41_exercises_are_there():
+    assert len({id for cells in RELEASED.values() for id in CHECK.findall("\n".join(cells))}) == 41
 
 
 @pytest.mark.slow
