@@ -9,8 +9,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from liarlab.lessons.checking.record import FOLDER, solved_in, tries_in
+from liarlab.lessons.checking.record import FOLDER, Record, solved_in, tries_in
 from liarlab.lessons.content import exercises
+from liarlab.lessons.content.routes import ROUTE_QUESTION
 from liarlab.lessons.notebook_folder import LESSON_FILES, PLACES
 from liarlab.text import printable
 
@@ -24,6 +25,7 @@ class Learner:
     has_course: bool
     solved: set[str]
     stuck: dict[str, list[str]]  # the outcomes so far of each exercise that is tried and unsolved
+    route: str | None
 
     def standing(self, id: str) -> str:
         if tries := self.stuck.get(id):
@@ -47,7 +49,8 @@ def read_learner(name: str, folder: Path) -> Learner:
         if id not in solved and (tries := [t for each in records for t in tries_in(each, id)])
     }
     has_course = bool(records) or any(any(p.glob(LESSON_FILES)) for p in places)
-    return Learner(on_one_line(name), has_course, solved, stuck)
+    routes = [Record(each).answer(ROUTE_QUESTION) for each in records]
+    return Learner(on_one_line(name), has_course, solved, stuck, next(filter(None, routes), None))
 
 
 def named(folders: Iterable[Path]) -> dict[str, Path]:

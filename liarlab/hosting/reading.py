@@ -1,9 +1,10 @@
 """Turn a lesson into what a reader should see: real outputs, and no answer given away."""
 
 import copy
-import re
 
 from nbformat import NotebookNode
+
+from liarlab.lessons.authoring.spoilers import answering_cells
 
 PREDICT_FIRST = "Predict first, then show the output"
 OF_THE_SOLUTION = "Show what the solution gets"
@@ -35,14 +36,6 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 
 def fold_predicted(page: NotebookNode) -> NotebookNode:
-    """Fold the outputs that follow a prediction, to the end of the section that answers it."""
-    asked = answered = False
-    for cell in page.cells:
-        if cell.cell_type != "code":
-            asked = asked and not (answered and re.search(r"(?m)^#+ ", cell.source))
-        elif "lab.predict(" in cell.source:
-            asked, answered = True, False
-        elif asked and cell.outputs:
-            cell.metadata.setdefault("fold", PREDICT_FIRST)
-            answered = True
+    for cell in answering_cells(page):
+        cell.metadata.setdefault("fold", PREDICT_FIRST)
     return page

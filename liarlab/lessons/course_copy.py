@@ -13,6 +13,8 @@ from liarlab.lessons.notebook_folder import LESSON_FILES
 from liarlab.paths import COURSE
 
 FOLDERS = ("notebooks", "solutions", "servers", "docs")
+# Under `jupyter lab notebooks`, a lesson's ../docs is notebooks/docs, so a link stands there.
+LINKS = ("notebooks/docs", "notebooks/solutions")
 
 
 def lessons() -> list[Path]:
@@ -24,7 +26,8 @@ def course_files() -> Iterator[Path]:
     for folder in FOLDERS:
         for file in sorted((COURSE / folder).rglob("*")):
             name = file.relative_to(COURSE)
-            if file.is_file() and not any(part.startswith((".", "__")) for part in name.parts):
+            is_hidden = any(part.startswith((".", "__")) for part in name.parts)
+            if file.is_file() and not is_hidden and not any(map(name.is_relative_to, LINKS)):
                 yield name
 
 

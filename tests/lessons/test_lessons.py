@@ -1,6 +1,7 @@
 """The notebooks as files: in step with their source, and able to turn nbval red."""
 
 import builtins
+import os
 import re
 import symtable
 import sys
@@ -9,6 +10,7 @@ import pytest
 
 from liarlab.display.view import WIDGET
 from liarlab.lessons.authoring.build import LINKS, derive, links
+from liarlab.lessons.authoring.spoilers import answering_cells
 from liarlab.lessons.content import exercises, questions
 from liarlab.lessons.content import lessons as course
 from tests.helpers import ROOT, code_cells, lessons, run
@@ -41,19 +43,21 @@ def test_a_lesson_ends_with_its_links_and_every_link_leads_to_a_file(name):
         foot = links(course()[int(name[:2])], course(), folder)
         assert notebook.cells[-1].source == foot.source, "run tools/build_lessons.py"
         text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-        assert text.count("Next: [") == (name != list(SOLVED)[-1])
-        assert text.count("Previous: [") == (name != list(SOLVED)[0])
         prose = re.sub(r"(?s)```.*?```|`.*?`", "", text)
         for target in re.findall(r"\]\((?!https:)([^)#]+)", prose):
             assert (ROOT / folder / target).exists(), target
+            if folder == "notebooks" and os.name != "nt":  # as `jupyter lab notebooks` reads it
+                assert (ROOT / folder / target.removeprefix("../")).exists(), target
 
 
 @pytest.mark.parametrize("name", SOLVED)
-def test_nbval_has_every_output_to_compare(name):
+def test_nbval_has_every_output_to_compare_but_a_lesson_shows_no_answer(name):
+    answers = {cell.id for cell in answering_cells(SOLVED[name]) if "lab.check(" not in cell.source}
     for notebook in (SOLVED[name], UNSOLVED[name]):
         assert "widgets" not in notebook.metadata
         for number, cell in enumerate(code_cells(notebook), 1):
-            assert cell.execution_count == number
+            is_withheld = notebook is UNSOLVED[name] and cell.id in answers
+            assert cell.execution_count == (None if is_withheld else number), "rebuild the lesson"
             assert "NBVAL" not in cell.source.upper() and not cell.metadata.get("tags")
             for output in cell.outputs:
                 assert output.output_type != "error"

@@ -42,7 +42,8 @@ def command(folders: tuple[Path, ...], csv: bool) -> int:
         show_room(learners)
         show_who_is_stuck(learners)
     else:
-        for line in [*ticks(learners[0].solved).text.splitlines(), *stuck_on(learners[0])]:
+        (you,) = learners
+        for line in [*ticks(you.solved, route=you.route).text.splitlines(), *stuck_on(you)]:
             say(line)
     return 0 if len(learners) == len(wanted) else 2
 

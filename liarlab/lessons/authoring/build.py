@@ -3,7 +3,7 @@
 import copy
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import nbformat
@@ -14,9 +14,11 @@ from nbformat import NotebookNode
 from liarlab.display.view import WIDGET
 from liarlab.errors import LabError
 from liarlab.lessons.authoring.solutions import SOLUTION, STUB, solutions_of
+from liarlab.lessons.authoring.spoilers import withhold_answers
 from liarlab.lessons.checking.judge import judge_of
 from liarlab.lessons.content import OURS
 from liarlab.lessons.content.lesson import Lesson
+from liarlab.lessons.content.routes import ROUTES
 
 SLOT = "<!-- solution -->"
 LINKS = "links"  # the id of the cell that the build writes
@@ -43,11 +45,26 @@ def link_to(lesson: Lesson) -> str:
     return f"[{heading.splitlines()[0].removeprefix('# ')}]({path.name})"
 
 
+def steps(word: str, start: Lesson, others: Sequence[Lesson]) -> list[str]:
+    """A link to the first of `others` on each route. Where routes part, each link names its own."""
+    titles: dict[int, list[str]] = {}
+    for route in start.routes:
+        if places := [place for place, each in enumerate(others) if route in each.routes]:
+            titles.setdefault(places[0], []).append(ROUTES[route].title)
+    links = []
+    for place, routes in sorted(titles.items()):
+        whose = "" if len(routes) == len(start.routes) else f" ({', '.join(routes)})"
+        links.append(f"{word}{whose}: {link_to(others[place])}")
+    return links
+
+
 def links(lesson: Lesson, course: Mapping[int, Lesson], folder: str) -> NotebookNode:
     """A lesson's last cell. `folder` is the one that this copy of it is in."""
     name, number = lesson.notebook("solutions").name, lesson.number
-    ways = [f"Previous: {link_to(course[n])}" for n in course if n < number][-1:]
-    ways += [f"**Next: {link_to(course[n])}**" for n in course if n > number][:1]
+    earlier = [each for n, each in course.items() if n < number]
+    later = [each for n, each in course.items() if n > number]
+    ways = steps("Previous", lesson, earlier[::-1])
+    ways += [f"**{step}**" for step in steps("Next", lesson, later)]
     ways.append("[Cheat sheet](../docs/cheat-sheet.md)")
     if folder == "notebooks":
         ways.append(f"[This lesson, solved](../solutions/{name})")
@@ -58,7 +75,10 @@ def links(lesson: Lesson, course: Mapping[int, Lesson], folder: str) -> Notebook
         f"To start again in the installed course, run `!liarlab fresh {number}` in a new "
         "cell. It puts a fresh copy beside yours."
     )
-    return markdown(LINKS, f"{' · '.join(ways)}\n\n{fresh}")
+    choices = " or ".join(f'`"{route}"`' for route in lesson.routes)
+    routes_part = any(way.startswith("**Next (") for way in ways)
+    choose = [f"Routes part here. To follow one, run `lab.progress(route=...)` with {choices}."]
+    return markdown(LINKS, "\n\n".join([" · ".join(ways), *(choose if routes_part else []), fresh]))
 
 
 def folds(cell: NotebookNode) -> list[NotebookNode]:
@@ -116,6 +136,8 @@ def build(lesson: Lesson, course: Mapping[int, Lesson]) -> list[Path]:
         notebook.cells.append(links(lesson, course, path.parent.name))
         path.parent.mkdir(exist_ok=True)
         run(notebook, path, course)
+        if notebook is not solved:
+            withhold_answers(notebook)
     for path, notebook in built.items():
         nbformat.write(notebook, path)
     return list(built)

@@ -11,6 +11,7 @@ from typing import NotRequired, TypedDict
 
 from liarlab.core.data_file import DataFile
 from liarlab.errors import LabError, line_in
+from liarlab.lessons.content.routes import ROUTES
 from liarlab.paths import COURSE
 
 
@@ -49,6 +50,7 @@ class ExerciseTable(TypedDict, total=False):
 
 
 class LessonTable(TypedDict, total=False):
+    routes: list[str]  # by default it is on all of them
     in_browser: bool  # it needs no process, no socket and no SDK
     exercises: dict[str, ExerciseTable]
 
@@ -79,6 +81,7 @@ class Lesson:
     in_browser: bool
     exercises: dict[str, Exercise]
     questions: dict[str, Question]
+    routes: list[str]
 
     def notebook(self, kind: str) -> Path:
         """Its copy in "solutions" or "notebooks": in the lesson's folder, or else the course's."""
@@ -97,7 +100,11 @@ def read_lesson(folder: Path) -> Lesson:
     number = int(digits[0])
     exercises = {id: Exercise(id, number, file) for id in file.data.get("exercises", {})}
     questions = questions_file(folder).data if (folder / "questions.toml").exists() else {}
-    return Lesson(number, folder, file.data.get("in_browser", False), exercises, questions)
+    routes = file.data.get("routes", list(ROUTES))
+    if unknown := [route for route in routes if route not in ROUTES]:
+        problem = f"there is no route {unknown[0]!r}. The routes are: {', '.join(ROUTES)}."
+        raise file.error(("routes",), problem)
+    return Lesson(number, folder, file.data.get("in_browser", False), exercises, questions, routes)
 
 
 def questions_file(folder: Path) -> DataFile:
