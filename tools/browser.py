@@ -145,9 +145,8 @@ class Learner:
     def flip(self, mutant: str) -> str:
         """Click a switch of the lesson's board, and return the headline that it leads to."""
         self.scroll_to(f'"{mutant}"', "board(")
-        board = self.page.locator(".liarlab-board:visible").first
-        headline = board.get_by_text("Switched on:")
-        before = headline.text_content()  # inner_text is empty until the cell is painted
-        board.locator(".widget-checkbox", has_text=mutant).first.locator("input").click()
-        board.get_by_text(before, exact=True).wait_for(state="detached")
+        board = self.page.locator(".liarlab-live .liarlab-board:visible").first
+        headline = board.locator(".ll-title")
+        board.locator(f"input[name='{mutant}']").click()
+        board.and_(self.page.locator("[data-state=ready]")).wait_for()
         return str(headline.text_content())

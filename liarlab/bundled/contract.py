@@ -16,10 +16,6 @@ from liarlab.probe.launched import Launched
 from liarlab.transports.environment import CALLER
 from liarlab.transports.listings import LISTINGS, id_on
 
-# With these, every clause of the other methods has an honest server on which it can pass.
-TWINS_OF_LISTS = ("paged", "announces")
-TWINS_OF_ALL = ("counts-down",)
-
 
 def mutant_ids() -> list[str]:
     """Every mutant and twin. For each other method, its twins and one mutant per clause."""
@@ -30,7 +26,9 @@ def mutant_ids() -> list[str]:
     for listing in list(LISTINGS.values())[1:]:
         clauses = [id for id, clause in CLAUSES.items() if listing in clause.methods]
         mutants = [first_to_break[id] for id in clauses if id in first_to_break]
-        twins = TWINS_OF_LISTS + TWINS_OF_ALL if listing.paged else TWINS_OF_ALL
+        # With these, each of the method's clauses has an honest server on which it can pass.
+        needed = {"paged": listing.paged, "announces": listing.notification, "counts-down": True}
+        twins = [id for id in needed if needed[id]]
         ids += [id_on(id, listing.method) for id in (*twins, *mutants)]
     return ids
 

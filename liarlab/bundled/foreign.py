@@ -1,10 +1,12 @@
 """Someone's own server, kept warm, so that a board can put lies in front of it in milliseconds."""
 
 import atexit
+import os
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from liarlab.bundled.role import Role, library
 from liarlab.contracts.server.clause import Advertised
@@ -64,6 +66,11 @@ class Foreign:
                 else Upstream(*self._open.enter_context(greeted(self.server)))
             )
         return self._upstreams[launch]
+
+    def edited_at(self) -> list[int]:
+        """When each file that its command names was last saved."""
+        words = [] if is_url(self.server) else argv_of(self.server)
+        return [Path(word).stat().st_mtime_ns for word in words if os.path.isfile(word)]  # noqa: PTH113
 
     def close(self) -> None:
         self._upstreams, self._contract = {}, None

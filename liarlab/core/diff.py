@@ -1,7 +1,9 @@
 """Show in a few lines what a lie did to a reply."""
 
+import difflib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from liarlab.text import Scrub, as_json, clip, one_line
@@ -26,9 +28,25 @@ def reply_diff(before: Any, after: Any, scrub: Scrub = str) -> list[str]:
     return [*lines[:MOST_LINES], f"  … and {more} more lines"] if more > 1 else lines
 
 
+def line_diff(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """Of two texts that are short enough to show whole."""
+    return [line for line in difflib.ndiff(old, new) if not line.startswith("?")]
+
+
+def folded(lines: Sequence[str]) -> list[str]:
+    """A long diff, with each long run of unchanged lines cut to its last. Headings stay."""
+    kept: list[str] = []
+    for unchanged, group in groupby(lines, lambda line: line[0] == " " and line[2:3] != "—"):
+        run = list(group)
+        kept += ["  …", run[-1]] if unchanged and len(run) > 2 and len(lines) > MOST_LINES else run
+    return kept
+
+
 def comparisons(old: Any, new: Any, path: str) -> Iterator[tuple[str, str, str]]:
     """Each place with its two texts, "" where it is absent. A list's names come first."""
     if isinstance(old, dict) and isinstance(new, dict):
+        if old == new and list(old) != list(new):
+            yield f"{path} keys".lstrip(), ", ".join(old), ", ".join(new)
         for key in old | new:
             place = f"{path}.{key}".removeprefix(".")
             if key in old and key in new:

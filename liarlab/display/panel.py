@@ -1,82 +1,113 @@
-"""An area of a widget that is drawn again whenever one of its controls changes."""
+"""A picture with controls in it, which is drawn again whenever one of them moves."""
 
+import itertools
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
-import ipywidgets as widgets
-
-from liarlab.display.view import RUN_UP_TO_HERE, WIDGET, View, render
+from liarlab.display.view import RUN_UP_TO_HERE, WIDGET, render
 from liarlab.errors import LabError
 
-
-@dataclass(frozen=True, repr=False)
-class LiveView(View):
-    """A widget dies with its kernel, so a notebook gets two outputs: it, and a picture of it.
-
-    The picture follows the widget, and is saved with the notebook. saved.html hides it for as
-    long as the widget lives.
-    """
-
-    pictures: list[Any] = field(default_factory=list)  # a handle for each place where it is shown
-
-    def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        display({WIDGET: self.widget._repr_mimebundle_()[WIDGET]}, raw=True)
-        self.pictures.append(display(as_saved(self), display_id=True))
-
-    def save(self, picture: View) -> None:
-        for handle in self.pictures:
-            handle.update(as_saved(picture))
+Values = dict[str, Any]  # of each control, by the name of its <input>
 
 
-def as_saved(view: View) -> View:
-    return View(view.text, render("saved", picture=view.html, instruction=RUN_UP_TO_HERE))
-
-
-def as_live(view: View) -> str:
-    return render("live", picture=view.html)
+@dataclass(frozen=True)
+class Picture:
+    text: str
+    html: str
+    status: str  # a sentence or two, which a screen reader says after each move
+    still: str = ""  # the HTML to save with a notebook, if that differs
 
 
 class Panel:
-    def __init__(self, draw: Callable[[], View], controls: Sequence[Any]) -> None:
-        self._draw = draw
-        self._lock = threading.RLock()  # callbacks may come on another thread than cells do
-        self._paused = False
-        self._save: Callable[[View], None] = lambda _: None
-        self.first = draw()
-        layout = {"flex": "0 0 auto", "min_width": "0"}
-        self.area = widgets.HTML(as_live(self.first), layout=layout)
-        for control in controls:
-            control.observe(self.refresh, "value")
+    """A subclass draws. `options` has every value that each control can take."""
 
-    def refresh(self, _: object = None) -> None:
+    kind: str  # its CSS class is liarlab-KIND
+    styles: tuple[str, ...] = ()  # templates, besides look.css
+    recorded = "Recorded from real servers when this page was built."
+
+    def __init__(self, options: Mapping[str, Sequence[Any]], values: Values) -> None:
+        self.options, self.values = options, values
+        self.picture = self.draw(values)
+        self.failed = False
+        self._lock = threading.RLock()  # a widget's message may come on another thread
+
+    def draw(self, values: Values) -> Picture:
+        raise NotImplementedError
+
+    def renew(self) -> None:
+        """Forget whatever is kept from one drawing to the next."""
+
+    def move(self, changes: Values, *, again: bool = False) -> Self:
+        """Do what a click does. `again` is the button "Ask again"."""
         with self._lock:
-            if self._paused:
-                return
+            self.values = self.values | changes
             try:
-                drawn = self._draw()
-            # An exception would go to a hidden log, and leave the old verdicts standing.
-            except (LabError, KeyboardInterrupt) as error:
-                message = str(error) or "Interrupted."
-                drawn = View(message, render("trouble", message=message))
-            self.area.value = as_live(drawn)
-            self._save(drawn)
+                if again:
+                    self.renew()
+                self.picture, self.failed = self.draw(self.values), False
+            # It would go to a hidden log, and leave the old verdicts standing.
+            except (Exception, KeyboardInterrupt) as error:
+                cause = str(error) if isinstance(error, LabError) else repr(error)
+                words = f"⚠ No verdict. {cause}"
+                still = render("sentence", words=words)
+                self.picture, self.failed = Picture(words, self.picture.html, words, still), True
+        return self
 
-    def set_all(self, values: dict[Any, Any]) -> None:
-        """Move several controls, and ask the server once."""
-        with self._lock:
-            self._paused = True
-            for control, value in values.items():
-                control.value = value
-            self._paused = False
-            self.refresh()
+    @property
+    def text(self) -> str:
+        return self.picture.text
 
-    def shown_as(self, widget: Any, picture: Callable[[View], View] = lambda drawn: drawn) -> View:
-        """`picture` makes, of what the area shows, a view that can stand for the whole widget."""
-        first = picture(self.first)
-        live = LiveView(first.text, first.html, widget.add_class("liarlab-live"))
-        self._save = lambda drawn: live.save(picture(drawn))
-        return live
+    @property
+    def html(self) -> str:
+        """The picture as it is saved with a notebook."""
+        notice = f"This is a saved picture. To get its controls in JupyterLab, {RUN_UP_TO_HERE}"
+        return self._framed(self.picture.still or self.picture.html, notice)
+
+    def _framed(self, picture: str, notice: str) -> str:
+        return render("panel", kind=self.kind, styles=self.styles, picture=picture, notice=notice)
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def state(self) -> dict[str, Any]:
+        """What panel.js shows."""
+        return {
+            "values": self.values,
+            "html": self.picture.html,
+            "status": self.picture.status,
+            "failed": self.failed,
+            "saved": {"text/plain": self.text, "text/html": self.html},
+        }
+
+    @cached_property
+    def widget(self) -> Any:
+        from liarlab.display.widget import PanelWidget  # slow to import, and text needs none
+
+        return PanelWidget(self)
+
+    def _ipython_display_(self) -> None:
+        """A widget dies with its kernel, so a picture follows it, hidden while the widget shows."""
+        from IPython.display import display
+
+        display({WIDGET: self.widget._repr_mimebundle_()[0][WIDGET]}, raw=True)
+        display(self.state()["saved"], raw=True)
+
+    def settings(self) -> Iterable[Values]:
+        """The positions of the controls that a recording holds."""
+        for values in itertools.product(*self.options.values()):
+            yield dict(zip(self.options, values, strict=True))
+
+    def playable(self) -> str:
+        """HTML that holds each state, drawn now. `play` in panel.js plays it with no kernel."""
+        lines: dict[str, int] = {}  # most are the same in every state, and are stored once
+        states = []
+        for values in (self.values, *self.settings()):
+            picture = self.draw(values)
+            html = [lines.setdefault(line, len(lines)) for line in picture.html.split("\n")]
+            states.append({"values": values, "html": html, "status": picture.status})
+        recording = {"lines": [*lines], "states": states, "caption": self.recorded}
+        first = self._framed(self.picture.still or self.picture.html, self.recorded)
+        return render("playable", picture=first, recording=recording)

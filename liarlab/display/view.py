@@ -1,13 +1,15 @@
-"""What every notebook view is made of: plain text, escaped HTML, and perhaps a live widget."""
+"""What every notebook view is made of: plain text, and escaped HTML."""
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import jinja2
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+SCRIPT = Path(__file__).with_name("panel.js")
 # Unlike "Run All Above", this runs the cell itself too.
 RUN_UP_TO_HERE = "click this cell, and choose Kernel > Restart Kernel and Run up to Selected Cell."
 
@@ -33,11 +35,10 @@ def render(template: str, **values: Any) -> str:
 
 @dataclass(frozen=True, repr=False)
 class View:
-    """The text and the HTML are what nbval compares, and what shows where widgets do not."""
+    """A cell's output. The text is for print() and terminals."""
 
     text: str
     html: str | None = None
-    widget: Any = None
 
     def __repr__(self) -> str:
         return self.text
@@ -46,6 +47,4 @@ class View:
         bundle: dict[str, Any] = {"text/plain": self.text}
         if self.html:
             bundle["text/html"] = self.html
-        if self.widget:
-            bundle[WIDGET] = self.widget._repr_mimebundle_()[WIDGET]
         return bundle

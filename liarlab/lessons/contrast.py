@@ -1,92 +1,142 @@
 """What a learner's checks say of one liar, and what the two kinds of contrast test conclude."""
 
 import copy
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from liarlab.board.reading import CheckResult, Conclusion, Reading, Signal, evidence_of, having
 from liarlab.core.guard import Crash, guarded, read_answer
 from liarlab.core.learner_code import blank_helpers, returns_nothing
 from liarlab.core.output import capped_output
 from liarlab.core.verdict import Verdict
+from liarlab.lessons.yours import StandIn
+from liarlab.text import count, listed
 from liarlab.transports.frames import Json
 
 Check = Callable[[Json], Any]
-Answer = bool | None | str  # a predicate's answer, or a few words on why there is none
-UNWRITTEN = "not written yet"
 RIGHT_ANSWER = {"pass": True, "fail": False, "unproven": None}
-FAILS, NO_ANSWER = "✗ FAILS", "? No answer"
+SAYS = {True: "says True", False: "says False", None: "says None (can't tell)"}
 
 
-@dataclass(frozen=True)
-class Conclusion:
-    word: str
-    why: str
+class NoAnswer(Exception):
+    """Raised with a Signal, and with why, in words that can follow "It"."""
 
 
-def answer_of(check: Check, result: Json) -> Answer:
+def answer_of(check: Check, result: Json | None) -> bool | None:
+    if result is None:
+        raise NoAnswer(Signal.CANNOT_TELL, "got no result to check")
     if returns_nothing(check):  # a stub may come with a few lines already in it
-        return UNWRITTEN
+        raise NoAnswer(Signal.UNWRITTEN, "is not written yet")
     if stubs := blank_helpers(check):
-        return f"calls {stubs[0]}, which is {UNWRITTEN}"
+        raise NoAnswer(Signal.UNWRITTEN, f"calls {stubs[0]}, which is not written yet")
     try:
         with capped_output():
             return read_answer(guarded(check, copy.deepcopy(result)))
     except Crash as crash:
-        return f"crashed: {crash}"
+        raise NoAnswer(Signal.CRASHED, f"crashed: {crash}") from None
 
 
-def remark_on(answer: Answer, verdict: Verdict) -> str:
-    """The learner's answer as the board shows it, with a warning unless it is the right one."""
-    if isinstance(answer, str):
-        return answer if answer == UNWRITTEN else f"⚠ {answer}"
-    if answer is RIGHT_ANSWER[verdict.state]:
-        return f"says {answer}"
-    return f"⚠ says {answer}" + (", on no evidence" if verdict.state == "unproven" else "")
+def judged(
+    check: Check,
+    ours: CheckResult,
+    good: tuple[Json | None, Verdict],
+    liar: tuple[Json | None, Verdict],
+) -> CheckResult:
+    """A learner's check in place of ours. Each server comes with its reply and our verdict."""
+    whose, who = "yours", "Your check"
+    if isinstance(check, StandIn):
+        check = check.function
+        if not returns_nothing(check):
+            whose, who = "stand-in", "The stand-in"
+
+    def result(signal: Signal, words: str) -> CheckResult:
+        return CheckResult(ours.clause, signal, f"{who} {words}. {ours.evidence}", whose)
+
+    try:
+        on_liar, on_good = answer_of(check, liar[0]), answer_of(check, good[0])
+    except NoAnswer as gap:
+        return CheckResult(ours.clause, gap.args[0], f"{who} {gap.args[1]}.", whose)
+    if good[1] and not on_good:
+        signal = Signal.CANNOT_TELL if on_good is None else Signal.FALSE_ALARM
+        return CheckResult(ours.clause, signal, f"{who} {SAYS[on_good]} of the good server.", whose)
+    if on_liar is RIGHT_ANSWER[liar[1].state]:
+        return result(ours.outcome, SAYS[on_liar])
+    if liar[1].state == "fail":
+        return result(Signal.MISSES, SAYS[on_liar])
+    if liar[1].state == "unproven":
+        signal = Signal.FAILS if on_liar else Signal.FALSE_ALARM
+        return result(signal, f"{SAYS[on_liar]}, on no evidence")
+    if on_liar is None:
+        return result(Signal.CANNOT_TELL, SAYS[on_liar])
+    return result(Signal.ACCIDENT, "says False, but that lie is not told")
 
 
-def or_conclusion(is_lying: Check, good: Json, liar: Json) -> Conclusion:
-    on_good, on_liar = (answer_of(is_lying, result) for result in (good, liar))
-    for answer in (on_liar, on_good):
-        if isinstance(answer, str):
-            return Conclusion(NO_ANSWER, f"The checker {as_verb(answer)}.")
-    if on_good:
-        return Conclusion(FAILS, "The good server is called a liar.")
-    if on_liar:
-        return Conclusion("✓ OK", "The liar is caught. It does not say by what.")
-    return Conclusion(FAILS, "The liar is not caught.")
+def with_stand_ins(test: Conclusion, checks: Sequence[CheckResult]) -> Conclusion:
+    """A pass that rests on a stand-in is not the learner's own."""
+    stand_ins = [check.clause for check in checks if check.whose == "stand-in"]
+    if not (stand_ins and test.look == "pass"):
+        return test
+    why = f"{test.why} You have not written {listed(stand_ins)}."
+    return replace(test, mark=f"○ {test.mark[2:]}, with a stand-in", look="unknown", why=why)
 
 
-def as_verb(trouble: str) -> str:
-    """Why there is no answer, in words that can follow a subject."""
-    return f"is {trouble}" if trouble == UNWRITTEN else trouble
-
-
-def fault_of(on_good: Answer, on_liar: Answer, verdict: Verdict) -> str | None:
-    """Why a contrast test fails with this predicate, unless it is only that no lie is told."""
-    for answer in (on_liar, on_good):
-        if isinstance(answer, str):
-            return as_verb(answer)
-    if on_good is not True:
-        return f"says {on_good} of the good server"
-    return "misses the lie" if verdict.state == "fail" and on_liar is not False else None
-
-
-def per_clause_conclusion(
-    verdicts: Mapping[str, Verdict], yours: Mapping[str, tuple[Answer, Answer]] | None = None
+def or_test(
+    is_lying: Check, good: Json | None, liar: Json | None, broken: Sequence[str], clauses: int
 ) -> Conclusion:
-    """`yours` has the learner's answers on the good server and the liar. They overrule ours."""
-    yours = yours or {}
-    faults = {id: fault for id in yours if (fault := fault_of(*yours[id], verdicts[id]))}
-    untold = [id for id in verdicts if verdicts[id].state != "fail" and id not in faults]
-    by_accident = [id for id in untold if id in yours and yours[id][1] is False]
-    dead = [id for id in untold if id not in by_accident]
-    why = [f"Your {id} check {fault}." for id, fault in faults.items()]
-    why += [f"No lie is left to test {', '.join(dead)}."] if dead else []
+    test = partial(Conclusion, name="OR test", gate="OR")
+    try:
+        on_liar, on_good = answer_of(is_lying, liar), answer_of(is_lying, good)
+    except NoAnswer as gap:
+        return test("? No answer", gap.args[0].look, f"The checker {gap.args[1]}.")
+    if on_good is not False:
+        return test("✗ Fails", "fail", f"The checker {SAYS[on_good]} of the good server.")
+    if not on_liar:
+        why = "The liar gets past the checker." if broken else "There is no lie to catch."
+        return test("✗ Fails", "fail", why)
+    if len(broken) == clauses:
+        why = "But one lit wire would do as well, so it does not show that each check works."
+    else:
+        idle = count(clauses - len(broken), "untested check")
+        why = f"One lit wire is enough. Delete the {idle}, and it still passes."
+    return test("✓ Passes", "pass", why, open=True)
+
+
+def per_clause_test(checks: Sequence[CheckResult]) -> Conclusion:
+    test = partial(Conclusion, name="Per-clause test", gate="EACH")
+    faulty = [check.clause for check in checks if check.outcome.look == "fail"]
+    untested = having(checks, Signal.UNTESTED)
+    why = [evidence_of(checks, faulty)] if faulty else []
+    why += [f"Each check must catch a lie. Nothing tests {listed(untested)}."] if untested else []
     if why:
-        only_unwritten = not dead and all(yours[id][1] == UNWRITTEN for id in faults)
-        return Conclusion(NO_ANSWER if only_unwritten else FAILS, " ".join(why))
-    if by_accident:
-        why = [f"Your {id} check says False, but that lie is not told." for id in by_accident]
-        return Conclusion("⚠ Passes by accident", " ".join(why))
-    return Conclusion("✓ OK", f"The liar still breaks {', '.join(verdicts)}.")
+        return test("✗ Fails", "fail", " ".join(why))
+    if silent := having(checks, Signal.UNWRITTEN, Signal.CANNOT_TELL):
+        return test("? No answer", "unknown", evidence_of(checks, silent))
+    if lucky := having(checks, Signal.ACCIDENT):
+        return test("⚠ Passes by accident", "untested", evidence_of(checks, lucky), open=True)
+    return with_stand_ins(test("✓ Passes", "pass", "Each check catches a lie.", open=True), checks)
+
+
+def contrast(
+    is_lying: Check,
+    good: Json | None,
+    liar: Json | None,
+    checks: Sequence[CheckResult],
+    broken: Sequence[str],
+) -> Reading:
+    """Both tests, with this server as the liar. To them, a check that only passes is untested."""
+
+    def seen_by_a_test(check: CheckResult) -> CheckResult:
+        if check.outcome is Signal.PASSES or (
+            check.outcome is Signal.CANNOT_TELL and not check.whose
+        ):
+            return replace(check, outcome=Signal.UNTESTED)
+        return check
+
+    checks = [seen_by_a_test(check) for check in checks]
+    either = or_test(is_lying, good, liar, broken, len(checks))
+    title = f"The liar breaks {len(broken)} of {count(len(checks), 'clause')}."
+    if either.open and len(broken) < len(checks):
+        title = f"The OR test passes, yet it tests only {len(broken)} of {len(checks)} clauses."
+    return Reading(title, checks, [either, per_clause_test(checks)])

@@ -85,15 +85,15 @@ def test_stop_ends_a_looping_mutant_and_no_other_server(http, tmp_path, stop_but
 @pytest.mark.slow
 @pytest.mark.parametrize("victim", ["the relay", "the server behind it"])
 def test_a_server_killed_under_the_board_costs_one_message(victim):
-    switches, buttons, area = lab.board(["no-ttl"]).widget.children
+    board = lab.board(["no-ttl"])
     relay = psutil.Process(source()._links["stdio-0"].process.popen.pid)
     behind = [child for child in relay.children() if child.cmdline()[-1].endswith("good.py")]
     (relay if victim == "the relay" else behind[0]).kill()
-    switches.children[0].value = True
-    assert "The next try starts a new server." in area.value
-    assert "BREAKS" not in area.value and "Traceback" not in area.value
-    buttons.children[-1].click()
-    assert "Broken: ttl-present" in area.value
+    board.move({"no-ttl": True})
+    assert "The next try starts a new server." in board.text
+    assert "Broken" not in board.text and "Traceback" not in board.text
+    board.move({}, again=True)
+    assert "Broken: ttl-present" in board.text
     assert all_end(pids(behind))
 
 

@@ -115,11 +115,9 @@ def test_a_constant_is_refused(id, constant):
 
 def test_a_flip_of_the_board_judges_the_client_again():
     board = lab.client_board(["deaf", "no-cache"])
-    left, *_, area = board.widget.children
-    assert "Broken: none" in area.value
-    left.children[0].value = True
-    assert "Broken: notification-invalidates" in area.value
-    assert "Users keep what the server has withdrawn" in area.value
+    assert "Broken: none" in board.text
+    assert "Broken: notification-invalidates" in board.move({"deaf": True}).text
+    assert "Users keep what the server has withdrawn" in board.html
 
 
 def test_the_board_shows_a_crash_in_the_learners_cache_as_a_sentence():

@@ -3,22 +3,25 @@
 import statistics
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import liarlab as lab
 from liarlab.clients.bundled import CLIENTS
 from liarlab.clients.experiments import observe
 from liarlab.clients.in_memory import InMemory
 from tools.benchmarks import launch_seconds, seconds
+from tools.benchmarks.flip import flip
 
 
 def run() -> Iterator[str]:
     launch, worst = launch_seconds(), 0.0
     mutants = [id for id, variant in CLIENTS.items() if variant.breaks]
-    for switch in lab.client_board(mutants).widget.children[0].children[: len(mutants)]:
+    board: Any = lab.client_board(mutants)
+    for switch in mutants:
         times = []
         for _ in range(5):
-            times.append(seconds(partial(setattr, switch, "value", True), 1))
-            switch.value = False
+            times.append(seconds(partial(flip, board, switch), 1))
+            board.move({switch: False})
         worst = max(worst, statistics.median(times))
     yield (
         f"slowest flip of {len(mutants)} client mutants: {worst * 1000:.0f} ms against a launch of "

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 
 import liarlab as lab
+from liarlab.display.panel import Panel
 from tools.benchmarks import launch_seconds, seconds
+
+
+def flip(board: Panel, switch: str) -> None:
+    """All that the kernel does between a click and its answer."""
+    board.widget.answer(None, {"values": {switch: True}, "asked": 1})
+    assert not board.failed
 
 
 def run() -> Iterator[str]:
@@ -20,11 +27,12 @@ def run() -> Iterator[str]:
     }
     for name, mutants in boards.items():
         worst = 0.0
-        for switch in lab.board(mutants).widget.children[0].children:
+        board = lab.board(mutants)
+        for switch in mutants:
             times = []
             for _ in range(9):
-                times.append(seconds(partial(setattr, switch, "value", True), 1))
-                switch.value = False
+                times.append(seconds(partial(flip, board, switch), 1))
+                board.move({switch: False})
             worst = max(worst, statistics.median(times))
         yield (
             f"slowest flip of {name}: {worst * 1000:.0f} ms against a launch of {launch:.2f} s, "

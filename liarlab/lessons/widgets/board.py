@@ -1,38 +1,30 @@
 """The board of a server's lies: a switch per mutant. Each flip asks a live server again."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
-from liarlab.board.switchboard import picture, switchboard
+from liarlab.board.live import Board
+from liarlab.board.reading import CheckResult, Reading
 from liarlab.bundled.judge import flip_bundled
 from liarlab.bundled.role import Choice, Role
 from liarlab.contracts.server.clauses import EVERY_CLAUSE
 from liarlab.contracts.server.survey import clause_ids, seen_of
+from liarlab.core.contract import BaseContract
 from liarlab.core.learner_code import is_blank
 from liarlab.core.matrix import Row
-from liarlab.display.view import View
 from liarlab.errors import LabError, interruptible
-from liarlab.lessons.contrast import (
-    Answer,
-    Check,
-    Conclusion,
-    answer_of,
-    or_conclusion,
-    per_clause_conclusion,
-    remark_on,
-)
+from liarlab.lessons.contrast import Check, contrast, judged, with_stand_ins
 from liarlab.lessons.widgets.choices import lies_of, role_of, spread
 from liarlab.lessons.widgets.replies import what_differs
+from liarlab.lessons.yours import following
+from liarlab.liar.choice import own_lie
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
-from liarlab.text import listed
 from liarlab.transports.command import Command
 from liarlab.transports.frames import Json
 from liarlab.transports.listings import TOOLS, id_on, split_id
-
-Judge = Callable[[Role, list[str]], Row]
-NOTHING_TO_CHECK = "got no result to check"
 
 
 def first_page(flip: Row, method: str) -> Json | None:
@@ -48,107 +40,112 @@ def one_look_at(methods: Iterable[str]) -> list[str]:
     return [id_on("list-readable", method) for method in methods]
 
 
-def added_by(judge: Judge, lie: Lie, clauses: list[str], already: Sequence[str]) -> list[str]:
-    """The clauses that this lie breaks by itself, beyond those that are `already` broken."""
-    try:
-        return [id for id in judge(role_of([lie]), clauses).broken if id not in already]
-    except LabError:  # it may be the learner's own, and crash: its switch will say so
-        return []
-
-
-def clauses_for(judge: Judge, lies: Iterable[Lie], checked: Iterable[str]) -> list[str]:
-    wanted = [*checked]
-    for lie in lies:
-        if lie.breaks and lie.breaks in EVERY_CLAUSE:
-            wanted.append(lie.breaks)
-        elif lie.breaks:  # the learner's own: see what it breaks
-            every = [id for id in EVERY_CLAUSE if split_id(id)[1] == lie.listing.method]
-            wanted += added_by(judge, lie, every, judge(Role(), every).broken)
-    return clause_ids(wanted or [str(load().find(id).breaks) for id in load().worse])
-
-
-@dataclass(frozen=True)
-class Board:
-    judge: Judge
-    honest: Callable[[tuple[str, ...], tuple[str, ...]], Row]  # from twins and clauses
-    lies: Mapping[str, Lie]
-    clauses: list[str]
-    already: list[str]  # the clauses that the server breaks with no lie on
-    alone: Mapping[str, list[str]]  # those that each lie adds by itself
-    or_checker: Check | None
-    checks: Mapping[str, Check]
-
-    def draw(self, on: list[str]) -> View:
-        lies = [self.lies[id] for id in on]
-        methods = list(dict.fromkeys(lie.listing.method for lie in lies))
-        methods = methods or methods_of(self.clauses)[:1]
-        unjudged = [method for method in methods if method not in methods_of(self.clauses)]
-        flip = self.judge(role_of(lies), self.clauses + one_look_at(unjudged))
-        # A lie about page two shows best beside an honest server that has pages too.
-        bases = [lie.base for lie in lies if lie.breaks and lie.base]
-        paging = tuple(base for base in bases if split_id(base)[0] == "paged")
-        looks = tuple(one_look_at([*methods, *methods_of(self.clauses)]))
-        honest = self.honest(paging, looks)
-        good = self.honest((), looks) if paging and (self.checks or self.or_checker) else honest
-        yours = self.answers(good, flip)
-        remarks = {id: remark_on(yours[id][1], flip.verdicts[id]) for id in yours}
-        notes = [note for id in on if (note := self.note_on(id, on, flip))]
-        if self.already:
-            notes.append(f"With no lie on, this server breaks {listed(self.already)} by itself.")
-        return picture(
-            on,
-            flip.verdicts,
-            replies(honest, flip, methods),
-            yours=remarks,
-            conclusions=self.conclusions(good, flip, yours),
-            notes=notes,
-        )
-
-    def answers(self, good: Row, liar: Row) -> dict[str, tuple[Answer, Answer]]:
-        """What each of the learner's checks says of the good server's reply and the liar's."""
-
-        def answer(id: str, flip: Row) -> Answer:
-            page = first_page(flip, split_id(id)[1])
-            return NOTHING_TO_CHECK if page is None else answer_of(self.checks[id], page)
-
-        return {id: (answer(id, good), answer(id, liar)) for id in self.checks}
-
-    def conclusions(
-        self, good: Row, liar: Row, yours: Mapping[str, tuple[Answer, Answer]]
-    ) -> dict[str, Conclusion]:
-        honest, lying = (first_page(flip, methods_of(self.clauses)[0]) for flip in (good, liar))
-        if self.or_checker is None or honest is None or lying is None:
-            return {}
-        return {
-            "OR checker": or_conclusion(self.or_checker, honest, lying),
-            "Per-clause checker": per_clause_conclusion(liar.verdicts, yours),
-        }
-
-    def note_on(self, id: str, on: Sequence[str], flip: Row) -> str | None:
-        """Why a switch that is on turns no clause red, where the learner would expect it to."""
-        lie = self.lies[id]
-        lost = [clause for clause in self.alone[id] if clause not in flip.broken]
-        if lost and len(on) > 1:
-            others = listed((each for each in on if each != id), 3)
-            hidden = f"Beside {others}, its lie is cancelled or hidden."
-            return f"Alone, {id} breaks {listed(lost)}. {hidden}"
-        if lie.breaks and is_blank(lie.edit):
-            return f"{id} is not written yet, so it tells no lie."
-        if id in flip.untold:
-            return f"{id} cannot be told to this server: {flip.untold[id]}."
-        if lie.breaks and not self.alone[id] and lie.breaks not in self.already:
-            return f"No clause here notices {id}."
-        return None
-
-
 def replies(honest: Row, flip: Row, methods: Sequence[str]) -> list[str]:
     """The diff of each method. Only tools/list by itself goes without a heading."""
     lines = []
     for method in methods:
-        lines += [f"  — {method} —"] * (list(methods) != [TOOLS.method])
+        if list(methods) != [TOOLS.method]:
+            lines.append(f"  — {method} —")
         pairs = zip(seen_of(honest.seen, method), seen_of(flip.seen, method), strict=False)
         lines += [line for pair in pairs for line in what_differs(*pair)] or ["  No reply to show."]
     return lines
+
+
+class LyingServer(BaseContract):
+    """The server's contract, with lies in front of the good server or of someone's own."""
+
+    subject = "server"
+    clauses = EVERY_CLAUSE
+
+    def __init__(self, server: Command | None) -> None:
+        self.mutants, self.own = load().lies, None
+        if server is not None:
+            from liarlab.bundled.foreign import foreign  # needs processes, which a browser lacks
+
+            self.own = foreign(server)
+        self.judge = self.own.judge if self.own else flip_bundled
+
+    def run(self, on: Sequence[Any], clauses: Iterable[str]) -> Row:
+        clauses = list(clauses)
+        looks = one_look_at(lie.listing.method for lie in on)
+        row = self.judge(role_of(on), clauses + looks)
+        untold = {id: f"cannot be told to this server: {why}" for id, why in row.untold.items()}
+        for lie in on:
+            if lie.breaks and is_blank(lie.edit):
+                untold[lie.id] = "is not written yet, so it tells no lie"
+        return Row(tuple(on), {id: row.verdicts[id] for id in clauses}, untold, row.seen)
+
+    def difference(self, row: Row) -> list[str]:
+        lies: Sequence[Any] = row.on
+        methods = list(dict.fromkeys(lie.listing.method for lie in lies))
+        methods = methods or methods_of(row.verdicts)[:1]
+        # A lie about page two shows best beside an honest server that has pages too.
+        bases = [lie.base for lie in lies if lie.breaks and lie.base]
+        paging = [base for base in bases if split_id(base)[0] == "paged"]
+        return replies(self.judge(Role.of(paging), one_look_at(methods)), row, methods)
+
+    def clauses_of(self, lie: Lie) -> list[str]:
+        """The clause that it names. If it names none, those that it is found to break."""
+        if lie.breaks is None or lie.breaks in EVERY_CLAUSE:
+            return [lie.breaks] if lie.breaks else []
+        every = [id for id in EVERY_CLAUSE if split_id(id)[1] == lie.listing.method]
+        already = self.run([], every).broken
+        with suppress(LabError):  # it may crash: its switch will say so
+            return [id for id in self.run([lie], every).broken if id not in already]
+        return []
+
+
+class ServerBoard(Board):
+    """Its switches and checks may be the learner's functions, which it follows as they change."""
+
+    contract: LyingServer
+
+    def __init__(
+        self,
+        server: Command | None,
+        chosen: Mapping[Choice, Lie],
+        on: Iterable[str],
+        checks: Mapping[str, Check],
+        or_checker: Check | None,
+    ) -> None:
+        self._own_lies = {lie.id: following(x) for x, lie in chosen.items() if callable(x)}
+        self._checks = {id: following(check) for id, check in checks.items()}
+        self._or_checker = following(or_checker) if or_checker else None
+        lies = list({lie.id: lie for lie in chosen.values()}.values())
+        has_worse = {lie.id for lie in lies} >= set(load().worse)
+        presets = {"Worse": load().worse} if has_worse else None
+        super().__init__(LyingServer(server), lies, on=on, presets=presets)
+
+    def sources(self) -> list[object]:
+        files = self.contract.own.edited_at() if self.contract.own else []
+        return [*(latest() for latest in self._own_lies.values()), *files]
+
+    def renew(self) -> None:
+        if self.contract.own:
+            self.contract.own.close()
+        for id, latest in self._own_lies.items():
+            self.switches[id] = replace(own_lie(latest()), id=id)
+        lies: Iterable[Any] = self.switches.values()
+        wanted = [*self._checks, *(id for lie in lies for id in self.contract.clauses_of(lie))]
+        self.clauses = clause_ids(wanted or [str(load().find(id).breaks) for id in load().worse])
+        super().renew()
+
+    def checks(self, row: Row) -> list[CheckResult]:
+        def theirs(ours: CheckResult) -> CheckResult:
+            id, method = ours.clause, split_id(ours.clause)[1]
+            good, liar = (
+                (first_page(each, method), each.verdicts[id]) for each in (self.real, row)
+            )
+            return judged(self._checks[id](), ours, good, liar)
+
+        return [theirs(x) if x.clause in self._checks else x for x in super().checks(row)]
+
+    def read(self, row: Row) -> Reading:
+        if self._or_checker is None:
+            reading = super().read(row)
+            return replace(reading, tests=[with_stand_ins(reading.tests[0], reading.checks)])
+        good, liar = (first_page(each, methods_of(row.verdicts)[0]) for each in (self.real, row))
+        return contrast(self._or_checker(), good, liar, self.checks(row), row.broken)
 
 
 @interruptible
@@ -159,7 +156,7 @@ def board(
     or_checker: Check | None = None,
     checks: Mapping[str, Check] | None = None,
     server: Command | None = None,
-) -> View:
+) -> Board:
     """Switches for `mutants`, ids or functions, and the verdicts of the clauses that they break.
 
     With `or_checker`, it also runs both kinds of contrast test, with this server as the liar.
@@ -169,28 +166,6 @@ def board(
     mutants, on = spread(mutants), spread(on)
     checks = {clause_ids([id])[0]: check for id, check in (checks or {}).items()}
     chosen = lies_of([*mutants, *on])
-    lies = {lie.id: lie for lie in chosen.values()}
-    if not (checks or any(lie.breaks for lie in lies.values())):
+    if not (checks or any(lie.breaks for lie in chosen.values())):
         raise LabError('A board needs at least one mutant, as in board(["no-ttl"]).')
-    judge: Judge = flip_bundled
-    if server is not None:
-        from liarlab.bundled.foreign import foreign  # needs processes, which a browser lacks
-
-        judge = foreign(server).judge
-
-    def honest(twins: tuple[str, ...], looks: tuple[str, ...]) -> Row:
-        return judge(Role.of(twins), list(looks))
-
-    # The good server would send the same again. Someone's own may have changed since the last flip.
-    compared_with = cache(honest) if server is None else honest
-    clauses = clauses_for(judge, lies.values(), checks)
-    already = judge(Role(), clauses).broken
-    alone = {id: added_by(judge, lie, clauses, already) for id, lie in lies.items()}
-    worse = load().worse
-    return switchboard(
-        {id: lie.sentence for id, lie in lies.items()},
-        [chosen[choice].id for choice in on],
-        Board(judge, compared_with, lies, clauses, already, alone, or_checker, checks).draw,
-        alone.__getitem__,
-        {"Worse": worse} if lies.keys() >= set(worse) else {},
-    )
+    return ServerBoard(server, chosen, [chosen[choice].id for choice in on], checks, or_checker)

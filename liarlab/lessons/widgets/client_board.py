@@ -1,25 +1,62 @@
 """The board for clients: the bundled mutants, a learner's cache, or anyone's driver."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache as remembered
+from typing import Any
 
-from liarlab.board.switchboard import picture, switchboard
+from liarlab.board.live import Board
 from liarlab.clients.bundled import CLIENTS
 from liarlab.clients.by_hand import LaunchedClient
+from liarlab.clients.contract import ClientContract
 from liarlab.clients.honest import Honest
 from liarlab.clients.in_memory import observe_in_memory
-from liarlab.contracts.client.clauses import CLIENT_CLAUSES, judge
 from liarlab.contracts.client.clauses.evidence import story
 from liarlab.contracts.client.observation import Observation, Trial
 from liarlab.contracts.client.remarks import remarks
-from liarlab.core.verdict import Verdict
+from liarlab.core.diff import line_diff
+from liarlab.core.matrix import Row
 from liarlab.display.view import View, render
 from liarlab.errors import LabError, interruptible
 from liarlab.lessons.caches.own import client_around
 from liarlab.lessons.checking.checker import Rejected
-from liarlab.lessons.widgets.replies import diff_lines
+from liarlab.lessons.yours import following
 from liarlab.text import printable
 from liarlab.transports.command import Command, argv_of
+
+
+class Clients(ClientContract):
+    """With `observe`, it judges someone's own client in place of ours."""
+
+    def __init__(self, observe: Callable[[], Observation] | None = None) -> None:
+        super().__init__()
+        self._observe = observe
+
+    def run(self, on: Sequence[Any], clauses: Iterable[str]) -> Row:
+        if self._observe is None:
+            return super().run(on, clauses)
+        seen = self._observe()
+        return Row((), self.clauses.judge(clauses, seen), seen=seen)
+
+    def difference(self, row: Row) -> list[str]:
+        clause = next(iter(row.broken), "zero-is-stale")
+        return [f"  — the test of {clause} —", *departure(row.seen, self.clauses[clause].needs)]
+
+
+class OwnClientBoard(Board):
+    """It has no switches: the client on trial is what it is."""
+
+    def __init__(self, name: str, observe: Callable[[], Observation]) -> None:
+        self._name = name
+        super().__init__(Clients(observe), [])
+
+    def title(self, row: Row) -> str:
+        return f"On trial: {self._name}."
+
+    heading = title
+
+    def notes(self, row: Row) -> list[str]:
+        return list(remarks(row.seen))
 
 
 @interruptible
@@ -29,7 +66,7 @@ def client_board(
     on: Iterable[str] = (),
     cache: type | None = None,
     driver: Command | None = None,
-) -> View:
+) -> Board | View:
     """The client's clauses, on `mutants` with a switch each, a `cache` class or a `driver`."""
     mutants, on = ([ids] if isinstance(ids, str) else list(ids) for ids in (mutants, on))
     if [bool(mutants or on), cache is not None, driver is not None].count(True) != 1:
@@ -37,53 +74,36 @@ def client_board(
     if driver is not None:
         from liarlab.clients.audit import observe_driver  # it loads a web server
 
-        seen = observe_driver(argv_of(driver))
-        return client_picture(["this driver"], seen, judge(seen, caches=False), [*remarks(seen)])
+        return OwnClientBoard("this driver's client", lambda: observe_driver(argv_of(driver)))
     if cache is not None:
+        return cache_board(cache)
+    switches = CLIENTS.select([*mutants, *on])
+    return Board(Clients(), switches, on=on)
+
+
+def cache_board(cache: type) -> Board | View:
+    latest = following(cache)
+
+    def observe() -> Observation:
         try:
-            seen = observe_in_memory(client_around(cache))
+            return replace(observe_in_memory(client_around(latest())), claims_to_cache=True)
         except Rejected as rejection:
             outcome = rejection.outcome
-            text = f"{outcome.icon} {outcome.state.capitalize()}. {outcome.sentence}"
-            return View(f"{text}\n{outcome.evidence}".strip(), render("outcome", outcome=outcome))
-        return client_picture([cache.__name__], seen, judge(seen, caches=True))
-    sentences = {variant.id: variant.sentence for variant in CLIENTS.select([*mutants, *on])}
-    return switchboard(sentences, on, draw, broken_alone)
+            raise LabError(f"{outcome.sentence}\n{outcome.evidence}".strip()) from rejection
+
+    try:
+        return OwnClientBoard(f"your {getattr(cache, '__name__', 'cache')}", observe)
+    except LabError as error:  # an unsolved exercise must not stop the cells after it
+        if not isinstance(error.__cause__, Rejected):
+            raise
+        outcome = error.__cause__.outcome
+        text = f"{outcome.icon} {outcome.state.capitalize()}. {error}"
+        return View(text, render("outcome", outcome=outcome))
 
 
 def launch_client(*mutants: str, ttl_ms: int = 1000) -> LaunchedClient:
     """A client of the marking server, to drive by hand with `ask` and `wait`."""
     return LaunchedClient(CLIENTS.combined(mutants), ttl_ms)
-
-
-def draw(on: list[str]) -> View:
-    seen = observe_in_memory(CLIENTS.combined(on))
-    verdicts = judge(seen, caches=CLIENTS.combined(on).claims_to_cache)
-    notes = [
-        f"Alone, {each.id} breaks {each.breaks}. Here another switch hides its fault."
-        for each in CLIENTS.select(on)
-        if each.breaks and each.breaks not in broken(verdicts)
-    ]
-    return client_picture(on, seen, verdicts, notes)
-
-
-def broken_alone(id: str) -> list[str]:
-    seen = observe_in_memory(CLIENTS.combined([id]))
-    return broken(judge(seen, caches=CLIENTS[id].edits.claims_to_cache))
-
-
-def broken(verdicts: Mapping[str, Verdict]) -> list[str]:
-    return [id for id, verdict in verdicts.items() if verdict.state == "fail"]
-
-
-def client_picture(
-    on: list[str], seen: Observation, verdicts: Mapping[str, Verdict], notes: Sequence[str] = ()
-) -> View:
-    clause = next(iter(broken(verdicts)), None)
-    title = f"The test of {clause or 'zero-is-stale'}"
-    lines = departure(seen, CLIENT_CLAUSES[clause or "zero-is-stale"].needs)
-    notes = [*map(printable, notes)]
-    return picture(on, verdicts, lines, title=title, subject="client", notes=notes, brief=True)
 
 
 @remembered
@@ -95,7 +115,7 @@ def departure(seen: Observation, experiments: tuple[str, ...]) -> list[str]:
     """The first of these trials that went otherwise than with the honest client, as a diff."""
     trials = [trial for trial in seen.trials if trial.experiment in experiments]
     pairs = [(told(honest_counterpart(trial)), told(trial)) for trial in trials]
-    return diff_lines(*next((pair for pair in pairs if pair[0] != pair[1]), pairs[0]))
+    return line_diff(*next((pair for pair in pairs if pair[0] != pair[1]), pairs[0]))
 
 
 def honest_counterpart(trial: Trial) -> Trial:

@@ -1,11 +1,11 @@
 """Show a server's reply: as JSON, in outline, or as a diff against another."""
 
-import difflib
 import json
 from collections.abc import Sequence
 from typing import Any
 
 from liarlab.contracts.server.observation import Observation, Walk
+from liarlab.core.diff import comparisons, line_diff
 from liarlab.display.view import View, render
 from liarlab.text import as_json, clip, printable
 from liarlab.transports.frames import Json, dig
@@ -38,24 +38,12 @@ def field_line(key: str, value: Any) -> str:
     return f"{key}: {clip(as_json(value), 60)}"
 
 
-def differences(ours: Any, theirs: Any, path: str = "") -> list[str]:
-    """Our side of each difference between two JSON values, down to the order of keys."""
-    if as_json(ours) == as_json(theirs):
-        return []
-    if not (isinstance(ours, dict) and isinstance(theirs, dict)):
-        return [field_line(path.removesuffix("."), ours)]
-    lines = []
-    for key, value in ours.items():
-        added = [field_line(path + key, value)]
-        lines += differences(value, theirs[key], f"{path}{key}.") if key in theirs else added
-    if ours.keys() == theirs.keys() and list(ours) != list(theirs) and not lines:
-        return [clip(f"{path}keys: {', '.join(ours)}", 32 + len(path))]
-    return lines
-
-
 def details(tool: Any, other: Any) -> list[str]:
     """What tells a definition from `other`, where name(parameters) does not."""
-    return differences(tool, other) if other and parameters_of(tool) == parameters_of(other) else []
+    if not other or parameters_of(tool) != parameters_of(other):
+        return []
+    places = comparisons(tool, other, "")
+    return [f"{path}: {clip(ours, 60)}" for path, ours, theirs in places if ours and ours != theirs]
 
 
 def outline(result: Json, listing: Listing = TOOLS, beside: Walk | None = None) -> list[str]:
@@ -69,7 +57,8 @@ def outline(result: Json, listing: Listing = TOOLS, beside: Walk | None = None) 
         lines.append(f"{name}({', '.join(parameters_of(tool))})")
         lines += [f"  {line}" for line in details(tool, beside and beside.definitions.get(name))]
     usual = beside.pages[0] if beside and beside.pages else result
-    hidden = ["_meta", *["resultType"] * (result.get("resultType") == usual.get("resultType"))]
+    hidden = ["_meta"]
+    hidden += ["resultType"] if result.get("resultType") == usual.get("resultType") else []
     hidden += [listing.items_key] if isinstance(tools, list) else []
     first = [key for key in ("ttlMs", "cacheScope") if key in result]
     rest = [key for key in result if key not in (*first, *hidden)]
@@ -77,16 +66,12 @@ def outline(result: Json, listing: Listing = TOOLS, beside: Walk | None = None) 
     return [printable(line) for line in lines]
 
 
-def diff_lines(old: Sequence[str], new: Sequence[str]) -> list[str]:
-    return [line for line in difflib.ndiff(old, new) if not line.startswith("?")]
-
-
 def compare(old: Walk, new: Walk) -> list[str]:
     def lines(walk: Walk, beside: Walk) -> list[str]:
         pages = [line for page in walk.pages for line in outline(page, walk.listing, beside)]
         return pages or [printable(field_line("error", walk.error))]
 
-    return diff_lines(lines(old, new), lines(new, old))
+    return line_diff(lines(old, new), lines(new, old))
 
 
 def marked(lines: Sequence[str]) -> bool:

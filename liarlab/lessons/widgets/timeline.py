@@ -1,15 +1,15 @@
 """Lesson 6's timeline, drawn from what the SDK's client and cache really did."""
 
-import ipywidgets as widgets
 
-from liarlab.display.panel import Panel
-from liarlab.display.view import View, render
+from liarlab.display.panel import Panel, Picture, Values
+from liarlab.display.view import render
 from liarlab.errors import LabError, interruptible
 from liarlab.lessons.sdk.demos import END_MS, Story, live_through_change
 from liarlab.text import count
 
 SERVERS = ("changes-early", "counts-down", "announces", "silent-change")
 EARLIEST, LATEST, STEP = 100, 3900, 100
+TIMES = range(EARLIEST, LATEST + 1, STEP)
 
 
 def summary(server: str, story: Story) -> str:
@@ -25,34 +25,26 @@ def summary(server: str, story: Story) -> str:
     return f"{start} The cached list was wrong for {until - since} ms, and {failed} failed."
 
 
+class Timeline(Panel):
+    kind = "timeline"
+
+    def draw(self, values: Values) -> Picture:
+        story = live_through_change(values["server"], values["change_at"], values["listens"])
+        words = summary(values["server"], story)
+        scales = {"servers": SERVERS, "times": TIMES, "end": END_MS}
+        return Picture(
+            words, render("timeline", story=story, summary=words, **scales, **values), words
+        )
+
+
 @interruptible
-def timeline(server: str = "changes-early", *, change_at: int = 700, listens: bool = True) -> View:
+def timeline(server: str = "changes-early", *, change_at: int = 700, listens: bool = True) -> Panel:
     """A client that lives through a change. Moving a control runs the experiment again."""
     if server not in SERVERS:
         raise LabError(f"The timeline's servers are: {', '.join(SERVERS)}.")
     if not (isinstance(change_at, int) and EARLIEST <= change_at <= LATEST):
         raise LabError(f"change_at is a whole number of ms, from {EARLIEST} to {LATEST}.")
-    who = widgets.RadioButtons(
-        options=SERVERS, value=server, orientation="horizontal", layout={"width": "auto"}
+    return Timeline(
+        {"server": SERVERS, "change_at": TIMES, "listens": (False, True)},
+        {"server": server, "change_at": change_at, "listens": listens},
     )
-    listening = widgets.Checkbox(listens, description="the client listens", indent=False)
-    listening.layout.width = "auto"
-    when = widgets.IntSlider(
-        change_at,
-        min=EARLIEST,
-        max=LATEST,
-        step=STEP,
-        description="change at (ms)",
-        continuous_update=False,
-        style={"description_width": "initial"},
-        layout={"width": "auto"},
-    )
-
-    def draw() -> View:
-        story = live_through_change(who.value, when.value, listening.value)
-        words = summary(who.value, story)
-        return View(words, render("timeline", story=story, summary=words, end=END_MS))
-
-    panel = Panel(draw, [who, when, listening])
-    top = widgets.HBox([who, listening], layout={"flex_flow": "row wrap"})
-    return panel.shown_as(widgets.VBox([top, when, panel.area]).add_class("liarlab-timeline"))
