@@ -1,5 +1,6 @@
 """Lesson 6's timeline, drawn from what the SDK's client and cache really did."""
 
+from functools import cache
 
 from liarlab.display.panel import Panel, Picture, Values
 from liarlab.display.view import render
@@ -9,6 +10,7 @@ from liarlab.text import count
 
 SERVERS = ("changes-early", "counts-down", "announces", "silent-change")
 EARLIEST, LATEST, STEP = 100, 3900, 100
+RECORDED_STEP = 600  # each state takes a real experiment, so a recording has fewer
 TIMES = range(EARLIEST, LATEST + 1, STEP)
 
 
@@ -27,14 +29,23 @@ def summary(server: str, story: Story) -> str:
 
 class Timeline(Panel):
     kind = "timeline"
+    experiment = staticmethod(live_through_change)
 
     def draw(self, values: Values) -> Picture:
-        story = live_through_change(values["server"], values["change_at"], values["listens"])
-        words = summary(values["server"], story)
-        scales = {"servers": SERVERS, "times": TIMES, "end": END_MS}
-        return Picture(
-            words, render("timeline", story=story, summary=words, **scales, **values), words
-        )
+        story = self.experiment(values["server"], values["change_at"], values["listens"])
+        words, times = summary(values["server"], story), self.options["change_at"]
+        scales = {"servers": SERVERS, "times": times, "end": END_MS}
+        html = render("timeline", story=story, summary=words, **scales, **values)
+        return Picture(words, html, words)
+
+    def playable(self) -> str:
+        first = EARLIEST + (self.values["change_at"] - EARLIEST) % RECORDED_STEP
+        times = range(first, LATEST + 1, RECORDED_STEP)
+        return Panel.playable(RecordedTimeline({**self.options, "change_at": times}, self.values))
+
+
+class RecordedTimeline(Timeline):
+    experiment = staticmethod(cache(live_through_change))  # a page has several timelines
 
 
 @interruptible
