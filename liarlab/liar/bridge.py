@@ -17,7 +17,7 @@ from starlette.responses import Response
 
 from liarlab.liar.engine import Engine
 from liarlab.liar.forward import Message
-from liarlab.liar.http import SESSION, Mailbox, Respond, caller_of, event, stream
+from liarlab.liar.http import SESSION, Mailbox, Respond, event, stream, token_of
 from liarlab.liar.lifetime import Lifetime
 from liarlab.liar.line import read_line
 from liarlab.liar.relay import Relay
@@ -65,7 +65,7 @@ class Bridge:
         engine, line = self.engine_at(request.url.path.rstrip("/")), body.content
         if engine is None:
             raise HTTPException(404, "No server is here. Launch it again, and read its URL.")
-        if not self.argv and engine.tokens and not caller_of(request, engine):
+        if not self.argv and engine.tokens and token_of(request) not in engine.tokens:
             raise HTTPException(401, "Missing or wrong token.", {"WWW-Authenticate": "Bearer"})
         if self.argv and SESSION in request.headers:
             await self._in_session(request, line, answer)
@@ -176,7 +176,8 @@ async def ask(
             yield event(line)
 
     try:
-        relay.from_client(read.holding(message), mailbox.put, caller_of(request, engine), engine)
+        caller = engine.tokens.get(token_of(request))
+        relay.from_client(read.holding(message), mailbox.put, caller, engine)
         first, line = await next_message()
         code = None if session else dig(first, "error", "code")
         status = STATUS.get(code, 200) if isinstance(code, int) else 200

@@ -16,7 +16,6 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from liarlab.liar.engine import Engine
 from liarlab.liar.forward import Message, end_to_end
 from liarlab.liar.lifetime import TOO_LONG, Lifetime
 from liarlab.transports import frames
@@ -87,10 +86,9 @@ async def admit(request: Request) -> Message:
     return Message(end_to_end(httpx2.Headers(request.headers.raw)), bytes(body))
 
 
-def caller_of(request: Request, engine: Engine) -> str | None:
-    """Who a twin with tokens takes this request to be from."""
+def token_of(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return engine.tokens.get(token) if scheme.lower() == "bearer" else None
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def event(line: bytes) -> bytes:
@@ -104,7 +102,7 @@ def stream(events: AsyncIterator[bytes]) -> Response:
 class Mailbox:
     """Lines for one client. Any thread may put one in."""
 
-    def __init__(self, check_trigger: Callable[[], None]) -> None:
+    def __init__(self, check_trigger: Callable[[], None] = lambda: None) -> None:
         self._check_trigger = check_trigger
         self._loop = asyncio.get_running_loop()
         self._lines: asyncio.Queue[bytes] = asyncio.Queue()

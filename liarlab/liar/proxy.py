@@ -13,7 +13,7 @@ from starlette.responses import Response
 from liarlab.liar import forward
 from liarlab.liar.engine import Engine
 from liarlab.liar.forward import Message
-from liarlab.liar.http import SESSION, Mailbox, Respond, caller_of, event, stream
+from liarlab.liar.http import SESSION, Mailbox, Respond, event, stream, token_of
 from liarlab.liar.line import read_line
 from liarlab.liar.oauth import SignIn
 from liarlab.liar.relay import Relay
@@ -34,7 +34,7 @@ class Proxy:
         if response := await self._sign_in.answer(request, body):
             return await answer(response)
         relay, mailbox = self._relay_for(request), Mailbox(self._engine.check_trigger)
-        relay.from_client(body.content, mailbox.put, caller_of(request, self._engine))
+        relay.from_client(body.content, mailbox.put, self._engine.tokens.get(token_of(request)))
         if not self._onward:  # a lie has answered
             return await answer(Response(await mailbox.get(), media_type="application/json"))
         onward = body.holding(self._onward.pop())

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from liarlab.liar.account import Account
 from liarlab.liar.choice import unpickled
 from liarlab.liar.engine import Engine
 from liarlab.liar.library import Library
@@ -51,4 +52,5 @@ class WarmRelay:
     def _engine_for(self, order: Json) -> Engine:
         lies = [self._always, *self._library.resolve(order["ids"]), *unpickled(order["own"])]
         launch, caller, file = order["launch"], order["caller"], Path(order["change_file"])
-        return Engine(lies, launch, caller, file, remark_on_stderr, http=order["http"])
+        account = Account(remark_on_stderr)
+        return Engine(lies, launch, caller, file, account=account, http=order["http"])

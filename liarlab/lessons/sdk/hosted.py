@@ -1,15 +1,13 @@
 """Serve an SDK server that a cell has written, on loopback, to the course's two callers."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 
 from mcp.server.auth.middleware.auth_context import AuthContextMiddleware
 from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend, RequireAuthMiddleware
 from mcp.server.auth.provider import AccessToken
 from mcp.server.mcpserver import MCPServer
-from starlette.middleware import Middleware
 from starlette.middleware.authentication import AuthenticationMiddleware
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.routing import Route
 
 from liarlab.bundled.servers import link_with_token
 from liarlab.errors import LabError
@@ -24,17 +22,6 @@ class DemoTokens:
     async def verify_token(self, token: str) -> AccessToken | None:
         caller = CALLERS.get(token)
         return AccessToken(token=token, client_id=caller, scopes=[]) if caller else None
-
-
-@dataclass(frozen=True)
-class RequireToken:
-    """The SDK's own check would refuse the app's start-up message too, which has no token."""
-
-    app: ASGIApp
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app = RequireAuthMiddleware(self.app, []) if scope["type"] == "http" else self.app
-        await app(scope, receive, send)
 
 
 class Hosted(Connection):
@@ -60,10 +47,10 @@ def host(server: MCPServer) -> Hosted:
     if not isinstance(server, MCPServer):
         raise LabError(f"host takes an MCPServer of the SDK, not a {type(server).__name__}.")
     app = server.streamable_http_app()
-    app.user_middleware[:0] = [
-        Middleware(AuthenticationMiddleware, backend=BearerAuthBackend(DemoTokens())),
-        Middleware(RequireToken),
-        Middleware(AuthContextMiddleware),
-    ]
+    for route in app.routes:
+        if isinstance(route, Route):
+            route.app = RequireAuthMiddleware(route.app, [])
+    app.add_middleware(AuthContextMiddleware)
+    app.add_middleware(AuthenticationMiddleware, backend=BearerAuthBackend(DemoTokens()))
     origin, _ = serve_app(app)
     return Hosted(f"{origin}/mcp")
