@@ -7,6 +7,7 @@ written before the client gets the reply that it is about.
 
 import json
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -78,7 +79,7 @@ class Writer:
 
     def add(self, event: Json) -> None:
         with self._writing(), (self._folder / str(self.launch)).open("ab") as file:
-            file.write(json.dumps(event).encode() + b"\n")
+            file.write(json.dumps({**event, "time": time.time()}).encode() + b"\n")
 
     def _claim(self, number: int) -> bool:
         with suppress(FileExistsError):

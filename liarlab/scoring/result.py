@@ -1,59 +1,30 @@
-"""What a score is: one trial per mutant and per twin, and what they add up to."""
+"""What a score is: one trial for each lie and twin, and what they add up to."""
 
 import textwrap
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Literal
+from html import escape
 
-from liarlab.display.view import render
-from liarlab.text import count
+from liarlab.display.view import View, render
+from liarlab.scoring.findings import Finding, Outcome, Trial, findings_in
+from liarlab.scoring.page import ShownReply, html_page
+from liarlab.text import count, listed
 from liarlab.transports.frames import Json
 
-Outcome = Literal["caught", "missed", "not-told", "error", "green", "red"]  # the last two: twins
-HEADINGS: dict[Outcome, str] = {
-    "missed": "✗ MISSED",
-    "error": "✗ ERROR",
-    "red": "⚠ POSSIBLE FALSE ALARM",
-    "caught": "✓ caught",
-    "green": "✓ green on the twin",
-    "not-told": "? not told",
-}
-
-
-@dataclass(frozen=True)
-class Trial:
-    """How the tests did behind one mutant or twin."""
-
-    outcome: Outcome
-    breaks: str | None  # the clause that would catch it
-    evidence: str
-    told: bool = False
-    diff: tuple[str, ...] = ()  # the first reply that it changed
-    asserts: dict[str, str] = field(default_factory=dict)  # with pytest, red test: its message
-    exceptions: dict[str, str] = field(default_factory=dict)  # the same, where no assert failed
-
-    @property
-    def by_exception(self) -> bool:
-        return bool(self.exceptions) and not self.asserts
-
-
-@dataclass(frozen=True)
-class Row:
-    """Trials that read alike are shown once."""
-
-    heading: str
-    ids: list[str]
-    evidence: str
-    diff: tuple[str, ...]
+WIDTH, HEIGHT = 80, 24
+INTERRUPTED = 130
 
 
 @dataclass(frozen=True, repr=False)
 class Score:
-    """What `score` found. It is true when a lie was told, and every lie told was caught."""
+    """What `score` found. It is true when a lie was told, and each was caught or is accepted."""
 
     mutants: dict[str, Trial]
     twins: dict[str, Trial]
-    note: str = ""  # what the score does not cover
+    notes: list[str] = field(default_factory=list)
+    outdated: list[str] = field(default_factory=list)  # accepted, and no longer missed
+    untried: int = 0  # because of Ctrl-C
+    replies: list[ShownReply] = field(default_factory=list)
 
     def having(self, outcome: Outcome) -> list[str]:
         return [id for id, each in (self.mutants | self.twins).items() if each.outcome == outcome]
@@ -63,66 +34,110 @@ class Score:
         return self.having("missed")
 
     @property
+    def new_misses(self) -> list[str]:
+        return [id for id in self.missed if self.mutants[id].accepted is None]
+
+    @property
     def exit_code(self) -> int:
+        if self.untried:
+            return INTERRUPTED
         if not any(trial.told for trial in self.mutants.values()):
             return 2
-        return int(any(trial.outcome in ("missed", "error") for trial in self.mutants.values()))
+        errors = any(trial.outcome == "error" for trial in self.mutants.values())
+        return int(errors or bool(self.new_misses))
 
     def __bool__(self) -> bool:
         return self.exit_code == 0
 
     @property
+    def parts(self) -> dict[tuple[str, str], bool]:
+        """By reply and place: whether every lie that was told about it was caught."""
+        parts: dict[tuple[str, str], bool] = defaultdict(lambda: True)
+        for trial in self.mutants.values():
+            if trial.derived and trial.outcome != "not-told":
+                parts[trial.derived.reply, trial.derived.at] &= trial.outcome == "caught"
+        return dict(parts)
+
+    @property
+    def share(self) -> str:
+        if not (parts := self.parts):
+            return ""
+        checked, all_parts = sum(parts.values()), count(len(parts), "part")
+        percent = checked * 100 // len(parts)
+        return f"The tests check {checked:,} of {all_parts} of the replies ({percent}%)."
+
+    @property
     def summary(self) -> str:
         outcomes = [trial.outcome for trial in self.mutants.values()]
-        caught, missed = outcomes.count("caught"), outcomes.count("missed")
         lucky = sum(x.outcome == "caught" and x.by_exception for x in self.mutants.values())
+        accepted, alarms = len(self.missed) - len(self.new_misses), len(self.having("red"))
         parts = [
-            f"{caught} caught" + f" ({lucky} by an exception)" * bool(lucky),
-            f"{missed} missed",
+            f"{outcomes.count('caught')} caught" + (f" ({lucky} by an exception)" if lucky else ""),
+            f"{len(self.new_misses)} missed",
+            f"{accepted} accepted" if accepted else "",
+            count(outcomes.count("error"), "error") if "error" in outcomes else "",
+            f"{outcomes.count('not-told')} not told",
+            count(alarms, "possible false alarm") if alarms else "",
+            f"{self.untried} not tried" if self.untried else "",
         ]
-        if errors := outcomes.count("error"):
-            parts.append(count(errors, "error"))
-        parts.append(f"{outcomes.count('not-told')} not told")
-        if alarms := len(self.having("red")):
-            parts.append(count(alarms, "possible false alarm"))
-        verdict = ["OK", "FAILED", "NO SCORE, for no lie was told"][self.exit_code]
-        return f"{verdict}: {', '.join(parts)}"
+        verdicts = {0: "OK", 1: "FAILED", 2: "NO SCORE", INTERRUPTED: "INTERRUPTED"}
+        return f"{verdicts[self.exit_code]}: {', '.join(filter(None, parts))}"
 
-    def rows(self, *, worst_first: bool = True) -> Iterator[Row]:
-        for outcome, heading in HEADINGS.items() if worst_first else reversed(HEADINGS.items()):
-            alike: dict[tuple[str, tuple[str, ...]], list[str]] = {}
-            for id in self.having(outcome):
-                trial = (self.mutants | self.twins)[id]
-                if outcome != "not-told" or id in self.mutants:
-                    diff = trial.diff if outcome in ("missed", "red") else ()
-                    alike.setdefault((trial.evidence, diff), []).append(id)
-            for (evidence, diff), ids in alike.items():
-                yield Row(heading, ids, evidence, diff)
+    @property
+    def note(self) -> str:
+        outdated = (
+            f"Accepted, but no longer missed: {listed(self.outdated, 3)}. Run --accept again."
+        )
+        untold = "No lie reached a test, so there is no score." if self.exit_code == 2 else ""
+        return "\n".join(filter(None, [*self.notes, outdated if self.outdated else "", untold]))
+
+    @property
+    def findings(self) -> list[Finding]:
+        return list(findings_in(self.mutants | self.twins))
 
     def to_json(self) -> Json:
-        def entries(trials: dict[str, Trial]) -> Json:
+        def entry(trial: Trial) -> Json:
             keys = "outcome", "breaks", "evidence", "diff", "asserts", "exceptions"
-            return {id: {key: getattr(each, key) for key in keys} for id, each in trials.items()}
+            where = {"reply": trial.derived.reply, "at": trial.derived.at} if trial.derived else {}
+            accepted = {} if trial.accepted is None else {"accepted": trial.accepted}
+            return {key: getattr(trial, key) for key in keys} | where | accepted
 
-        return {"mutants": entries(self.mutants), "twins": entries(self.twins)}
+        sides = {"mutants": self.mutants, "twins": self.twins}
+        return {side: {id: entry(x) for id, x in trials.items()} for side, trials in sides.items()}
 
-    def lines(self, *, worst_first: bool = True) -> Iterator[str]:
-        """All but the summary, for 80 columns."""
-        for row in self.rows(worst_first=worst_first):
-            yield from wrapped(f"{row.heading}: {', '.join(row.ids)}", "")
-            for sentence in row.evidence.splitlines():
-                yield from wrapped(sentence, "    ")
-            yield from (f"      {line}" for line in row.diff)
-        yield from wrapped(self.note, "")
+    def lines(self) -> list[str]:
+        """One screen. Only a line of ours starts at the margin."""
+        lines, findings = [self.share, ""] if self.share else [], self.findings
+        end = [x for note in self.note.splitlines() for x in wrapped(note)] + wrapped(self.summary)
+        for shown, finding in enumerate(findings):
+            block = wrapped(finding.title)
+            for line in finding.lines:  # an assert is left whole, to be copied
+                block += [f"    {line}"] if line.startswith("assert ") else wrapped(line, "    ")
+            if shown and len(lines) + len(block) + len(end) + 3 > HEIGHT:
+                rest = count(len(findings) - shown, "more finding")
+                lines.append(f"And {rest}. To see them all, add --html FILE.")
+                break
+            lines += block
+        return [*lines, *([""] if findings else []), *end]
 
     def __repr__(self) -> str:
-        return "\n".join([self.summary, *self.lines()])
+        return "\n".join(self.lines())
 
     def _repr_html_(self) -> str:
         return render("score", score=self)
 
+    def html(self) -> str:
+        return html_page(self)
 
-def wrapped(text: str, indent: str) -> list[str]:
+    def page(self) -> View:
+        """The page that --html writes, in a notebook."""
+        page = html_page(self, "about:srcdoc")  # or a link in it would load the notebook's address
+        style = "width:100%;height:70vh;border:1px solid rgba(128,128,128,.4)"
+        frame = f'<iframe title="The score" style="{style}" srcdoc="{escape(page)}"></iframe>'
+        return View(self.share or self.summary, frame)
+
+
+def wrapped(text: str, indent: str = "") -> list[str]:
     return textwrap.wrap(
-        text, 80, initial_indent=indent, subsequent_indent="    ", break_on_hyphens=False
+        text, WIDTH, initial_indent=indent, subsequent_indent="    ", break_on_hyphens=False
     )

@@ -1,25 +1,19 @@
-"""Do your tests notice? Run them once with no lie, and then once per mutant and twin."""
+"""Do your tests notice? Run them with no lie, and then under each lie."""
 
-import re
-from collections.abc import Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from liarlab.display.spinner import working
-from liarlab.errors import LabError, ProbeError, interruptible
-from liarlab.liar.choice import chosen
-from liarlab.liar.journal import Journal
-from liarlab.liar.library import Library, load
-from liarlab.liar.mutant import Lie
-from liarlab.scoring.rehearsal import rehearse
-from liarlab.scoring.result import Score, Trial
-from liarlab.scoring.suite import Run, Suite
-from liarlab.scoring.trials import doubted, not_told, trial_of
-from liarlab.scoring.untold import methods_spared
-from liarlab.text import Scrub, printable, scrubber
+from liarlab.errors import LabError, interruptible
+from liarlab.scoring import accepted
+from liarlab.scoring.choice import Named, choose
+from liarlab.scoring.result import Score
+from liarlab.scoring.session import Scoring
+from liarlab.scoring.settings import Settings
+from liarlab.scoring.suite import Suite
 from liarlab.transports.command import Command, argv_of
-from liarlab.transports.url import is_url, secrets_of_url
+from liarlab.transports.url import is_url
 
 DAY_S = 24 * 3600
 # A run under a lie may take this many times the first run, plus some seconds, before it is ended.
@@ -32,33 +26,54 @@ def score(
     *,
     server: Command | None = None,
     url: str | None = None,
-    mutants: str | Iterable[str] = (),
+    mutants: Named | Iterable[Named] = (),
     mutant_file: str | Path | None = None,
     jobs: int = 1,
     timeout: float | None = None,
+    folder: str | Path | None = None,
+    html: str | Path | None = None,
+    accept: bool = False,
+    accept_file: str | Path = accepted.DEFAULT_FILE,
+    allow_hosts: str | Iterable[str] = (),
 ) -> Score:
-    """Say which lies the command `tests` notices, as `liarlab score` does."""
+    """Say which lies the command `tests` notices, as `liarlab score` does.
+
+    It runs in `folder`, which the names `html` and `accept_file` start from too.
+    """
     if jobs < 1:
         raise LabError("The number of jobs must be 1 or more.")
     if timeout is not None and not 0 < timeout <= DAY_S:
         raise LabError("The timeout must be a number of seconds, more than 0 and at most a day.")
-    file = None if mutant_file is None else Path(mutant_file).expanduser().resolve()
-    named = [mutants] if isinstance(mutants, str) else list(mutants)
-    library, ids = chosen(load(), named, [file] if file else [])
-    lies = selection(library, ids)
-    target = one_server(server, url)
-    scrub = scrubber(secrets_of_url(target) if isinstance(target, str) else [])
-    with Suite(argv_of(tests), target, file, jobs) as suite:
-        with working("Running the tests with no lie", 1):
-            first = suite.run([], timeout or DAY_S)
-        must_be_green(first, suite, scrub)
-        timeout = timeout or first.seconds * SLOWER + GRACE_S
-        trials = try_each(suite, lies, first, timeout, scrub)
-        twins = {lie.id: trials[lie.id] for lie in lies if not lie.breaks}
-        tried = {lie.id: doubted(lie, trials[lie.id], twins) for lie in lies if lie.breaks}
-        result = Score(tried, twins, methods_spared(lies, first.journal))
-        if result.having("caught") and not result.missed:
-            must_still_be_green(suite, timeout, scrub)
+    if not (home := Path(folder or "").expanduser()).is_dir():
+        raise LabError(f"There is no folder {home}.")
+    choice = choose(mutants, mutant_file)
+    target = None if server is None and url is None else one_server(server, url)
+    hosts = [allow_hosts] if isinstance(allow_hosts, str) else allow_hosts
+    hosts = " ".join(hosts).replace(",", " ").lower().split()
+    settings = Settings(argv_of(tests), home, target, choice, hosts, timeout or DAY_S)
+    file = home / Path(accept_file).expanduser()
+    reasons = accepted.read(file)
+    if page := html and home / Path(html).expanduser():
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.write_text("The score did not finish.")  # an old page must not outlive a failed run
+    with Suite(settings, jobs) as suite:
+        with working("Running the tests with no lie", 2) as step:
+            suite.run_first()
+            settings.timeout = timeout or suite.first.seconds * SLOWER + GRACE_S
+            scoring = Scoring(suite)
+            step("once more")
+            suite.run_again()
+            step("each by itself")
+            scoring.plan.find_units()
+        with suppress(KeyboardInterrupt):
+            scoring.try_each()
+    result = scoring.result(reasons)
+    if accept and result.exit_code in (0, 1):
+        accepted.write(file, result.missed, result.outdated)
+        result = scoring.result(accepted.read(file))
+        result.notes.append(f"The misses are accepted in {file}. Give each one its reason there.")
+    if page:
+        page.write_text(result.html(), encoding="utf-8")
     return result
 
 
@@ -70,90 +85,3 @@ def one_server(server: Command | None, url: str | None) -> list[str] | str:
     if server is not None and url is None:
         return str(server).strip() if is_url(server) else argv_of(server)
     raise LabError('Name one server: --server "CMD", or --url URL.')
-
-
-def selection(library: Library, ids: Sequence[str]) -> list[Lie]:
-    """Every mutant unless some are named, and every twin unless some are named."""
-    named = [library.find(id) for id in library.expand(ids)]
-    mutants = [lie.id for lie in named if lie.breaks] or library.ids(mutants=True)
-    twins = [lie.id for lie in named if not lie.breaks] or library.ids(mutants=False)
-    return library.resolve(mutants + twins)
-
-
-def must_be_green(first: Run, suite: Suite, scrub: Scrub) -> None:
-    reached = f"the server in {suite.variable}"
-    if first.journal.crashes:
-        problem = f"The relay failed with no lie: {first.journal.crashes[0]}"
-    elif first.exit_code is None:
-        problem = "The tests ran out of time with no lie."
-    elif first.exit_code:
-        problem = f"The tests are red with no lie (exit code {first.exit_code})"
-        problem += (
-            ", so a red run would prove nothing."
-            if first.journal.methods
-            else f", and never reached {reached}."
-        )
-    elif not first.journal.methods:
-        raise LabError(
-            f"The tests passed, but never reached {reached}. They must read that variable, as "
-            "docs/score.md shows. A client that calls its server in memory has no wire to lie on."
-        )
-    else:
-        return
-    raise no_score(problem, first, scrub)
-
-
-def must_still_be_green(suite: Suite, timeout: float, scrub: Scrub) -> None:
-    """Tests that pass only once, or only when alone, would seem to catch every lie."""
-    with working("Running the tests again with no lie", 1):
-        for future in [
-            suite.workers.submit(suite.run, [], timeout) for _ in range(min(suite.jobs, 2))
-        ]:
-            if (run := future.result()).exit_code != 0:
-                problem = (
-                    "The tests are red when run again with no lie, so their catches prove nothing. "
-                    "They may depend on what an earlier run left in the server or on disk"
-                ) + (", or upset each other: try --jobs 1." if suite.jobs > 1 else ".")
-                raise no_score(problem, run, scrub)
-
-
-def no_score(problem: str, run: Run, scrub: Scrub) -> LabError:
-    lines = re.sub(r"\x1b\[[\d;]*m", "", scrub(run.output)).strip()[-3000:].splitlines()[-25:]
-    ending = ["Their output ends:", *(f"  {line}" for line in lines)] if lines else []
-    return LabError(printable("\n".join([scrub(problem), *ending])))
-
-
-def try_each(
-    suite: Suite, lies: list[Lie], first: Run, timeout: float, scrub: Scrub
-) -> dict[str, Trial]:
-    """Run the tests behind each lie that a rehearsal does not rule out.
-
-    A lie that starts from a twin waits for that twin's run, and is rehearsed on it: only there
-    do the tests show whether they ask for a second page.
-    """
-
-    def try_one(lie: Lie, guide: Journal | None) -> tuple[Trial, Journal | None]:
-        """Its trial, and the guide for the lies that start from it."""
-        try:
-            rehearsal = guide and rehearse(lie.id, guide, suite, timeout)
-            if rehearsal and not (rehearsal.told_by(lie.id) or rehearsal.crashes):
-                return not_told(lie, rehearsal, scrub), guide
-            run = suite.run([lie.id], timeout)
-        except ProbeError as error:
-            return Trial("error", lie.breaks, printable(scrub(str(error)))), None
-        trial = trial_of(lie, run, scrub)
-        return trial, None if trial.outcome == "error" else run.journal
-
-    def begin(base: str | None, guide: Journal | None) -> dict[Future[Any], str]:
-        return {suite.workers.submit(try_one, x, guide): x.id for x in lies if x.base == base}
-
-    trials: dict[str, Trial] = {}
-    with working("Telling lies", len(lies)) as step:
-        running = begin(None, first.journal)
-        while running:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                id = running.pop(future)
-                trials[id], guide = future.result()
-                running |= begin(id, guide)
-                step(f"{len(trials)} of {len(lies)}")
-    return trials

@@ -1,109 +1,175 @@
-"""Run the user's test command once, with a relay between it and the server."""
+"""Someone's tests: their first run, the shortcuts that are safe for them, and each run after it."""
 
-import json
-import os
-import shlex
-import threading
-import time
-from collections.abc import Iterator
+import re
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
+from queue import Empty, LifoQueue
 from typing import Self
 
-from liarlab.bundled.junit import TestRun, read_junit
-from liarlab.liar import journal
-from liarlab.liar.launch import http_front, relay_command
-from liarlab.paths import new_path
-from liarlab.transports.process import STDERR_KEPT, Process, background
+from liarlab.errors import LabError
+from liarlab.inside.mcp_sdk import CLIENT_METHOD
+from liarlab.scoring.choice import AnyLie
+from liarlab.scoring.masking import scrub_for
+from liarlab.scoring.places import SERVER, URL
+from liarlab.scoring.replies import Sighting, opened_http
+from liarlab.scoring.run import OUTSIDE, Run, Units
+from liarlab.scoring.settings import Settings
+from liarlab.scoring.worker import Worker
+from liarlab.text import Scrub, listed, quoted, quoted_end
+from liarlab.transports.frames import dig
+from liarlab.transports.url import secrets_of_url
 
-SERVER, URL = "LIARLAB_SERVER", "LIARLAB_URL"
-Environment = dict[str, str | None]  # None unsets a variable
-
-
-@dataclass(frozen=True)
-class Run:
-    exit_code: int | None  # None if it ran out of time
-    seconds: float
-    output: str  # the end of it
-    tests: TestRun | None  # only pytest names its tests
-    journal: journal.Journal
+SUPPORTED = (
+    "The tests passed, but got no reply from a client that Liarlab can lie to. On Python 3.10 or "
+    "later, those are: httpx and httpx2, the test clients of Starlette, FastAPI, Flask and Django, "
+    "requests, and the clients of the MCP SDK and FastMCP. The command must pass on PYTHONPATH and "
+    "LIARLAB_INSIDE. For any other client, use --url or --server: see docs/score.md."
+)
 
 
 class Suite:
-    """Someone's tests, and their server. Leaving its `with` block ends every run."""
+    """Leaving its `with` block ends every run."""
 
-    def __init__(
-        self, command: list[str], server: list[str] | str, mutant_file: Path | None, jobs: int
-    ) -> None:
-        self.command, self.server, self.mutant_file, self.jobs = command, server, mutant_file, jobs
-        self.variable = URL if isinstance(server, str) else SERVER
-        self.workers = ThreadPoolExecutor(jobs)
-        self._running: set[Process] = set()
-        self._stopped = threading.Event()
+    def __init__(self, settings: Settings, jobs: int) -> None:
+        self.settings, self.jobs, self.threads = settings, jobs, ThreadPoolExecutor(jobs)
+        self.first = Run()
+        self.notes: list[str] = []
+        self._workers: list[Worker] = []
+        self._idle: LifoQueue[Worker] = LifoQueue()
+        self._stopped = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stopped.set()
-        self.workers.shutdown(wait=False, cancel_futures=True)
-        for process in list(self._running):  # their threads never hear a Ctrl-C
-            process.close()
-        self.workers.shutdown()
+        self._stopped = True
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        for worker in {*self._workers} - {*self._idle.queue}:  # their threads hear no Ctrl-C
+            worker.stop()
+        self.threads.shutdown()
+        self._close_workers()
 
-    def run(self, lies: list[str], timeout: float) -> Run:
-        journal_folder, results = new_path(), new_path()
-        # Any pytest that the command starts reads this, through make or uv too.
-        addopts = f"{os.environ.get('PYTEST_ADDOPTS', '')} {shlex.quote(f'--junitxml={results}')}"
-        with self._relay(lies, journal_folder) as environment:
-            start = time.monotonic()
-            code, output = self.execute(
-                self.command, {**environment, "PYTEST_ADDOPTS": addopts}, timeout
-            )
-            seconds = time.monotonic() - start
-        tests = read_junit(results)
-        return Run(code, seconds, output, tests, journal.read(journal_folder))
+    def _close_workers(self) -> None:
+        self._idle = LifoQueue()
+        while self._workers:
+            self._workers.pop().close()
 
-    @contextmanager
-    def _relay(self, lies: list[str], journal_folder: Path) -> Iterator[Environment]:
-        if isinstance(self.server, str):
-            with http_front(
-                self.server, lies, mutant_file=self.mutant_file, journal=journal_folder
-            ) as url:
-                yield {SERVER: None, URL: url, **past_any_proxy()}
-        else:
-            words = relay_command(
-                self.server, lies, mutant_file=self.mutant_file, journal=journal_folder
-            )
-            yield {SERVER: json.dumps(words), URL: None}
+    @property
+    def tests(self) -> list[str]:
+        return list(self.first.names)
 
-    def execute(
-        self, argv: list[str], environment: Environment, timeout: float
-    ) -> tuple[int | None, str]:
-        """Its exit code, or None if it ran out of time, and the end of its output."""
-        process, stdout = Process(argv, environment), bytearray()
-        self._running.add(process)
-
-        def keep_the_end() -> None:
-            with process.stdout:
-                while chunk := os.read(process.stdout.fileno(), STDERR_KEPT):
-                    stdout[:] = (stdout + chunk)[-STDERR_KEPT:]
-
-        reader = background(keep_the_end)
-        deadline = time.monotonic() + timeout
+    def run(
+        self,
+        lie: AnyLie | None,
+        units: Units | None,
+        ignored: Collection[str] = (),
+        *,
+        fresh: bool = False,
+    ) -> Run:
+        if self._stopped:
+            raise KeyboardInterrupt
         try:
-            process.close(grace=0 if self._stopped.is_set() else timeout)
+            worker = self._idle.get_nowait()
+        except Empty:
+            self._workers.append(worker := Worker(self.settings))
+        try:
+            return worker.do(Run(lie, units, ignored), fork=self.settings.forks and not fresh)
         finally:
-            self._running.discard(process)
-        code = process.popen.returncode if time.monotonic() < deadline else None
-        reader.join(1)
-        return code, stdout.decode(errors="replace") + process.stderr
+            self._idle.put(worker)
+
+    def scrub(self, sightings: list[Sighting]) -> Scrub:
+        url = self.settings.server
+        return scrub_for(sightings, secrets_of_url(url) if isinstance(url, str) else [])
+
+    def run_first(self) -> None:
+        settings, first = self.settings, self.run(None, None)
+        if isinstance(settings.server, str) and any(map(is_mcp, first.sightings)):
+            settings.url_is_mcp = True  # only the tests' requests show what a URL serves
+            self._close_workers()
+            first = self.run(None, None)
+        self._must_be_green(first)
+        self.first, settings.issued, settings.is_pytest = first, first.issued, bool(first.sessions)
+        settings.imports = [name for session in first.finished for name in session["imports"]]
+
+    def _must_be_green(self, first: Run) -> None:
+        server = self.settings.server
+        reached = bool(first.sightings or first.journal.methods)
+        place = f"the server in {URL if isinstance(server, str) else SERVER}"
+        if first.hosts:
+            flags = " ".join(f"--allow-host {host}" for host in first.hosts)
+            problem = (
+                f"The tests tried to reach {listed(first.hosts)}, which is not on this machine or "
+                f"is a proxy. A score runs them many times. If that is safe, add {flags}"
+            )
+            raise LabError(quoted(problem, self.scrub(first.sightings), 1000))
+        if first.trouble:
+            raise self._no_score(f"The run with no lie failed. {first.trouble}", first)
+        if first.exit_code or first.failures:
+            ending = f"and never reached {place}" if server and not reached else ""
+            problem = f"The tests are red with no lie (exit code {first.exit_code})"
+            raise self._no_score(
+                f"{problem}, {ending or 'so a red run would prove nothing'}.", first
+            )
+        if not reached and server is None:
+            raise LabError(SUPPORTED)
+        if not reached:
+            raise LabError(
+                f"The tests passed, but never reached {place}. They must read that variable, as "
+                "docs/score.md shows. For tests in Python, you can leave out --server and --url."
+            )
+
+    def run_again(self) -> None:
+        """Tests that pass only once, or only when alone, would seem to catch every lie."""
+        settings = self.settings
+        if slow := self._why_no_fork():
+            self.notes += (
+                [f"Each run started pytest anew, which is slow: {slow}."]
+                if settings.is_pytest
+                else []
+            )
+        else:
+            settings.forks = True
+            # Twice, since a fork may leave something on disk that only a new pytest would reset.
+            runs = self._side_by_side() + self._side_by_side()
+            if all(run.green and seen_by(run) >= seen_by(self.first) for run in runs):
+                return
+            settings.forks = False
+            self.notes.append("Each run started pytest anew, which is slow: they fail in a fork.")
+        for run in self._side_by_side():
+            if not run.green:
+                problem = (
+                    "The tests are red when run again with no lie, so a red run would prove "
+                    "nothing. They may be flaky, or depend on what an earlier run left behind"
+                )
+                advice = ", or upset each other: try --jobs 1." if self.jobs > 1 else "."
+                raise self._no_score(problem + advice, run)
+
+    def _why_no_fork(self) -> str:
+        if self.first.sessions != 1:
+            return "the command runs it more than once"
+        if any(each.test == OUTSIDE for each in self.first.sightings):
+            return "the tests make requests while they are imported"
+        if not self.first.finished[0]["can_fork"]:
+            return "this Python has no fork, or importing the tests starts a thread"
+        return ""
+
+    def _side_by_side(self) -> list[Run]:
+        copies = range(min(self.jobs, 2))
+        return list(self.threads.map(lambda _: self.run(None, [self.tests]), copies))
+
+    def _no_score(self, problem: str, run: Run) -> LabError:
+        scrub, lines = self.scrub(run.sightings), []
+        if run.units and run.sessions and run.failures:  # a rerun prints no tracebacks
+            lines = [f"  {quoted(f'{x.test}: {x.why}', scrub)}" for x in run.failures.values()][:5]
+        elif output := quoted_end(re.sub(r"\x1b\[[\d;]*m", "", run.output), scrub, 25):
+            lines = ["Their output ends:", output]
+        return LabError("\n".join([quoted(problem, scrub, 1000), *lines]))
 
 
-def past_any_proxy() -> Environment:
-    """The tests' HTTP client would send even a loopback request to HTTP_PROXY."""
-    theirs = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
-    hosts = theirs if theirs == "*" else ",".join(filter(None, [theirs, "localhost", "127.0.0.1"]))
-    return dict.fromkeys(["no_proxy", "NO_PROXY"], hosts)
+def is_mcp(sighting: Sighting) -> bool:
+    body = opened_http(sighting.request)["body"]
+    return bool(dig(body, "jsonrpc") and CLIENT_METHOD.match(str(dig(body, "method"))))
+
+
+def seen_by(run: Run) -> set[str]:
+    return {each.test for each in run.sightings}

@@ -1,86 +1,103 @@
-"""Turn one run of the tests, and the relay's journal of it, into an outcome."""
+"""The rule of evidence: a test catches a lie if it fails under it twice, and passes without it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field
+from itertools import chain
 
-from liarlab.contracts.server.clauses import CLAUSES
-from liarlab.core.diff import reply_diff
-from liarlab.liar.journal import Journal
+from liarlab.errors import LabError
+from liarlab.inside.reporter import Ending
 from liarlab.liar.mutant import Lie
-from liarlab.scoring.result import Outcome, Trial
-from liarlab.scoring.suite import Run
-from liarlab.scoring.untold import AS_ADMIN, why_untold
-from liarlab.text import Scrub, clip, printable
-from liarlab.transports.listings import split_id
+from liarlab.scoring.choice import AnyLie
+from liarlab.scoring.run import WHOLE, Run, Units
+from liarlab.scoring.suite import Suite
+from liarlab.text import as_json
 
-TESTS_NAMED = 3
-
-
-def trial_of(lie: Lie, run: Run, scrub: Scrub) -> Trial:
-    def safe(text: str) -> str:
-        return printable(clip(scrub(text), 400))
-
-    told = run.journal.told_by(lie.id)
-    if trouble := trouble_in(run):
-        return Trial("error", lie.breaks, safe(trouble), bool(told))
-    red = run.exit_code != 0
-    if not told:
-        trial = not_told(lie, run.journal, scrub)
-        anyway = f"its twin, {lie.base}" if lie.base and run.journal.told else "chance, or --jobs"
-        aside = f"\nThe tests went red all the same, which may be from {anyway}." * red
-        return replace(trial, evidence=trial.evidence + aside)
-    diff = tuple(map(safe, reply_diff(told[0].before, told[0].after)))
-    tests = run.tests if red else None
-    asserts = {safe(name): safe(why) for name, why in tests.failed.items()} if tests else {}
-    exceptions = {safe(name): safe(why) for name, why in tests.crashed.items()} if tests else {}
-    outcomes: tuple[Outcome, Outcome] = ("missed", "caught") if lie.breaks else ("green", "red")
-    trial = Trial(outcomes[red], lie.breaks, "", True, diff, asserts, exceptions)
-    return replace(trial, evidence="\n".join(sentences(lie, trial, run)))
+FLAKE_RUNS = 10  # with no lie, for a test that failed once and then passed
 
 
-def trouble_in(run: Run) -> str:
-    """Why a run's colour says nothing about the tests, if it does not."""
-    if run.journal.crashes:
-        return run.journal.crashes[0]
-    if run.exit_code is None:
-        return (
-            "The tests ran out of time. They may never end under this lie; if not, see --timeout."
-        )
-    if run.exit_code < 0:
-        return f"The tests were ended by signal {-run.exit_code}."
-    return ""
+@dataclass
+class Evidence:
+    run: Run  # the last one under the lie
+    caught_by: dict[str, Ending] = field(default_factory=dict)
+    set_aside: dict[str, str] = field(default_factory=dict)  # test: why its failure is no catch
+    by_the_sdk: str = ""  # how it kept the lie from the tests, if it did
+    trouble: str = ""
+    unreliable: list[str] = field(default_factory=list)  # failed, as they may with no lie
 
 
-def sentences(lie: Lie, trial: Trial, run: Run) -> list[str]:
-    if trial.outcome == "green":
-        return ["The tests put up with a difference that breaks no clause."]
-    if trial.outcome == "missed":
-        clause = CLAUSES.get(split_id(str(lie.breaks))[0])
-        claim = f" ({clause.rule}): {clause.claim}" if clause else "."
-        lines = [lie.sentence, f"It would be caught by {lie.breaks}{claim}"]
-        if clause and "other" in clause.needs:
-            lines.append(f"That takes a second caller. A test can {AS_ADMIN}.")
-        return lines
-    red = [f"{test}: {why}" for test, why in trial.asserts.items()]
-    red += [
-        f"{test}, by an exception and not an assert: {why}"
-        for test, why in trial.exceptions.items()
-    ]
-    if len(red) > TESTS_NAMED:
-        red[TESTS_NAMED:] = [f"And {len(red) - TESTS_NAMED} more."]
-    red = red or [f"The tests went red (exit code {run.exit_code})."]
-    return red if lie.breaks else [f"{lie.sentence} That breaks no clause.", *red]
+class Trials:
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        self.unreliable: set[str] = set()  # tests that were seen to fail with no lie
+
+    def hold(self, lie: AnyLie, units: Units, *, shortcut: bool = True) -> Evidence:
+        suite, fresh, set_aside = self._suite, not shortcut, dict[str, str]()
+        # A mutant that starts from a twin is compared with that twin, so that only its lie differs.
+        twin = suite.settings.choice.library.find(lie.base) if lie.base else None
+        while True:
+            run = suite.run(lie, units, {*set_aside, *self.unreliable}, fresh=fresh)
+            spared = spared_by_the_sdk(run, suite.first)
+            found = Evidence(run, {}, set_aside, next(iter(spared.values()), ""), run.trouble)
+            found.unreliable = sorted(run.failures.keys() & self.unreliable)
+            if run.trouble or not (red := run.failures.keys() - run.ignored):
+                return found
+            if red <= spared.keys():
+                set_aside |= dict.fromkeys(red, "")
+                if len(run.names) == sum(map(len, units)):
+                    return found
+                continue
+            tests = [[test for test in chain(*units) if test in run.names] or suite.tests]
+            again = suite.run(lie, tests, fresh=fresh)
+            if again.trouble:
+                return Evidence(run, trouble=again.trouble)
+            if not (twice := red & again.failures.keys() - spared.keys()):
+                set_aside |= dict.fromkeys(red, "failed under it once, and then passed")
+                self._look_for_flakes(tests, red)
+                continue
+            control = suite.run(twin, tests, fresh=fresh)
+            if not control.trouble and (sure := twice & control.passed - control.failures.keys()):
+                found.caught_by = {test: why for test, why in run.failures.items() if test in sure}
+                return found
+            if twin and not control.trouble:
+                set_aside |= dict.fromkeys(twice, f"failed, but also on the honest twin {twin.id}")
+            elif shortcut and suite.settings.is_pytest:  # it may be the shortcut's fault
+                return self.hold(lie, [suite.tests], shortcut=False)
+            elif control.trouble:
+                return Evidence(run, trouble=f"With no lie: {control.trouble}")
+            else:
+                self._distrust(twice)
+
+    def _look_for_flakes(self, tests: Units, red: set[str]) -> None:
+        for _ in range(FLAKE_RUNS):
+            if flaky := red & self._suite.run(None, tests).failures.keys():
+                return self._distrust(flaky)
+        return None
+
+    def _distrust(self, tests: set[str]) -> None:
+        self.unreliable |= tests
+        if self.unreliable.issuperset(self._suite.tests):
+            raise LabError(
+                "The tests passed with no lie, and later failed with no lie, so a red run would "
+                "prove nothing. They may be flaky, or depend on what an earlier run left behind."
+            )
 
 
-def not_told(lie: Lie, journal: Journal, scrub: Scrub) -> Trial:
-    return Trial("not-told", lie.breaks, printable(clip(scrub(why_untold(lie, journal)), 400)))
-
-
-def doubted(lie: Lie, trial: Trial, twins: dict[str, Trial]) -> Trial:
-    """A mutant that starts from a twin may be red only for the twin's sake."""
-    twin = twins.get(lie.base or "")
-    if trial.outcome != "caught" or twin is None or twin.outcome != "red":
-        return trial
-    if {*trial.asserts, *trial.exceptions} - {*twin.asserts, *twin.exceptions}:
-        return trial
-    doubt = f"This proves little: the tests are as red on {lie.base}, the twin that it starts from."
-    return replace(trial, evidence=f"{trial.evidence}\n{doubt}")
+def spared_by_the_sdk(run: Run, first: Run) -> dict[str, str]:
+    """Each test that never saw the lie as it was told, and why."""
+    refusals = {test: why for test, why in run.refused.items() if test not in first.refused}
+    # A shared fixture's error is raised again in each test that uses the fixture.
+    refusals |= {
+        test: x.message for test, x in run.failures.items() if x.message in refusals.values()
+    }
+    spared = {
+        test or WHOLE: f"The SDK refused the reply before a test saw it: {' '.join(why.split())}"
+        for test, why in refusals.items()
+    }
+    for _, before, after in run.told[:1] if isinstance(run.lie, Lie) else []:
+        for key in before | after:
+            told = as_json(after.get(key))
+            read = {test: as_json(values[key]) for test, values in run.parsed if key in values}
+            every = {as_json(values[key]) for _, values in run.parsed if key in values}
+            if as_json(before.get(key)) != told and told not in every:
+                said = "The SDK repaired the reply before a test saw it: it read {} as {}."
+                spared |= {test or WHOLE: said.format(key, value) for test, value in read.items()}
+    return spared

@@ -1,14 +1,12 @@
 """Say why a lie changed no reply, and what a test would have to do to meet it."""
 
-from collections.abc import Iterable
-
 from liarlab.contracts.server.clauses import EVERY_CLAUSE
 from liarlab.liar.engine import VERSION
 from liarlab.liar.journal import Journal
 from liarlab.liar.mutant import Lie
 from liarlab.text import count
 from liarlab.transports.frames import PROTOCOL, Json, dig
-from liarlab.transports.listings import DISCOVER, LISTINGS, id_on, split_id
+from liarlab.transports.listings import DISCOVER, split_id
 
 LISTEN = "send subscriptions/listen, and then make the server announce a change"
 AS_ADMIN = "list as the admin: with LIARLAB_CALLER=admin, or the bearer token admin-token"
@@ -60,18 +58,6 @@ def cause(lie: Lie, journal: Journal) -> tuple[str, str]:
         action = "follow nextCursor to the last page"
     asked = count(journal.methods.count(method), f"{method} request")
     return f"it leaves the tests' {asked} alone", action or "make a request that it edits"
-
-
-def methods_spared(lies: Iterable[Lie], journal: Journal) -> str:
-    """Or a good score would seem to speak for every list that the tests read."""
-    aimed_at = {DISCOVER.method, *(lie.listing.method for lie in lies if lie.breaks)}
-    spared = [method for method in LISTINGS if method in journal.methods and method not in aimed_at]
-    if not spared:
-        return ""
-    return (
-        f"No lie was aimed at {', '.join(spared)}, which the tests also send. "
-        f"Name a mutant such as {id_on('no-ttl', spared[0])}."
-    )
 
 
 def restarted(journal: Journal, method: str) -> bool:

@@ -1,10 +1,12 @@
 """End a process tree. Run as a script, do that for an owner that was killed and so cannot.
 
-The owner writes `+PID` and `-PID` lines to this script's input. However the owner ends, the
-pipe closes, and every tree that is still listed is ended.
+The owner writes lines of JSON to this script's input: PID, -PID, or the name of a folder. However
+the owner ends, the pipe closes, every tree that is still listed is ended, and the folders go.
 """
 
+import json
 import os
+import shutil
 import signal
 import sys
 import time
@@ -49,15 +51,19 @@ def end_tree(root: psutil.Process, known: Iterable[psutil.Process] = ()) -> None
 
 def guard() -> None:
     roots: dict[int, psutil.Process] = {}
-    for line in sys.stdin:
-        pid = int(line)
-        if pid < 0:
-            roots.pop(-pid, None)
+    folders = []
+    for told in map(json.loads, sys.stdin):
+        if isinstance(told, str):
+            folders.append(told)
+        elif told < 0:
+            roots.pop(-told, None)
         else:
             with suppress(psutil.Error):
-                roots[pid] = psutil.Process(pid)
+                roots[told] = psutil.Process(told)
     for root in roots.values():
         end_tree(root)
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

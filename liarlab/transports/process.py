@@ -1,5 +1,6 @@
 """A child process that never blocks its owner and never outlives it."""
 
+import json
 import os
 import queue
 import re
@@ -37,7 +38,7 @@ class Guardian:
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
 
-    def tell(self, signed_pid: int) -> None:
+    def tell(self, news: int | str) -> None:
         with self._lock:
             if self._process is None or self._process.poll() is not None:
                 self._process = subprocess.Popen(
@@ -49,7 +50,7 @@ class Guardian:
                     **OWN_PROCESS_GROUP,
                 )
             with suppress(OSError):  # it has just been ended: EPIPE, or EINVAL on Windows
-                cast(IO[bytes], self._process.stdin).write(b"%+d\n" % signed_pid)
+                cast(IO[bytes], self._process.stdin).write(json.dumps(news).encode() + b"\n")
 
 
 GUARDIAN = Guardian()

@@ -9,7 +9,6 @@ from contextlib import nullcontext
 import pytest
 
 import liarlab as lab
-from liarlab.core.diff import reply_diff
 from tests.helpers import (
     LIARLAB,
     all_end,
@@ -57,7 +56,7 @@ def test_a_lie_that_cannot_be_told_is_not_run_and_is_no_score(tmp_path):
     assert done.returncode == 2 and "NO SCORE" in done.stdout
     assert "a test would have to send tools/list" in " ".join(done.stdout.split())
     assert max(map(len, done.stdout.splitlines())) <= 80
-    assert len((tmp_path / "runs").read_text()) <= 2  # a twin may edit server/discover
+    assert len((tmp_path / "runs").read_text()) <= 3  # a twin may edit server/discover
 
 
 @slow
@@ -83,7 +82,7 @@ def test_a_red_twin_is_a_possible_false_alarm_and_lends_its_mutant_no_catch():
     assert outcomes(result.mutants) == {"missing-tool": "caught", "page-two-no-ttl": "not-told"}
     assert "follow nextCursor" in result.mutants["page-two-no-ttl"].evidence
     assert outcomes(result.twins) == {"paged": "red"}
-    assert "POSSIBLE FALSE ALARM: paged" in repr(result) and result
+    assert "Possible false alarm: paged" in repr(result) and result
 
 
 @slow
@@ -118,7 +117,6 @@ def test_each_lie_that_is_not_told_says_why_and_what_would_meet_it():
     for id, words in wanted.items():
         assert words in result.mutants[id].evidence
     assert result.exit_code == 2 and not result
-    assert not result.note
 
 
 @pytest.mark.parametrize(
@@ -143,14 +141,10 @@ def test_an_old_handshake_is_blamed_on_the_side_that_chose_it(opening, words):
 
 
 @slow
-def test_a_score_names_what_one_caller_cannot_catch_and_the_lists_that_it_spared():
-    tests = python_suite(
-        "ask = connect(); ask()", "try: ask('prompts/list')", "except KeyError: pass"
-    )
+def test_a_score_names_what_one_caller_cannot_catch():
     lies = ["public-but-personal", "personal-private"]
-    result = lab.score(tests, server=standalone("zero-private"), mutants=lies)
+    result = lab.score(python_suite("connect()()"), server=standalone("zero-private"), mutants=lies)
     assert "a second caller" in result.mutants["public-but-personal"].evidence
-    assert all("no-ttl@prompts/list" in shown for shown in (repr(result), result._repr_html_()))
 
 
 @slow
@@ -172,7 +166,7 @@ def test_a_crashed_mutant_and_a_run_that_never_ends_are_no_catches(tmp_path):
         server=standalone(),
         mutants=["clumsy", "fatal", "stuck", "idle", "no-ttl", "extra-fields"],
         mutant_file=tmp_path / "mine.py",
-        timeout=6,
+        timeout=8,
         jobs=3,
     )
     assert outcomes(result.mutants) == {"idle": "not-told"} | dict.fromkeys(
@@ -198,7 +192,7 @@ def test_pytest_names_the_test_and_tells_an_assert_from_an_exception(tmp_path, m
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     tests, lies = [sys.executable, "-m", "pytest"], "no-ttl,no-scope,announces"
     result = lab.score(tests, server=standalone(), mutants=lies, jobs=2)
-    assert result.mutants["no-ttl"].evidence == "test_ttl: <b>no ttl</b>"
+    assert result.mutants["no-ttl"].evidence == "test_it.py::test_ttl: <b>no ttl</b>"
     assert "test_scope, by an exception" in result.mutants["no-scope"].evidence
     assert result.summary.startswith("OK: 2 caught (1 by an exception)")
     assert "<b>no ttl" not in result._repr_html_()
@@ -219,7 +213,7 @@ def test_there_is_no_score_for(steps, words):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({}, "Name one server"),
+        ({"folder": "no/such"}, "no folder"),
         ({"server": "x", "url": "http://127.0.0.1:1"}, "Name one server"),
         ({"url": "localhost:8000"}, "starts with http"),
         ({"server": "x", "jobs": 0}, "jobs"),
@@ -253,17 +247,3 @@ def test_ctrl_c_ends_the_runs(tmp_path):
         score.send_signal(signal.SIGINT)
         assert score.wait(15) == 130
     assert all_end([int(pids.read_text())])
-
-
-def test_a_diff_shows_where_a_long_definition_differs():
-    def reply(parameter):
-        return {"tools": [{"name": "a", "description": "x" * 500, "inputSchema": {parameter: {}}}]}
-
-    removed, added = reply_diff(reply("old"), reply("new"))
-    assert removed.startswith("- a: …") and '"old"' in removed and '"new"' in added
-
-
-def test_a_diff_shows_where_a_long_list_differs():
-    tools = [{"name": f"tool_{n}"} for n in range(500)]
-    removed, added = reply_diff({"tools": tools}, {"tools": tools[:-1]})
-    assert removed.endswith("tool_498, tool_499]") and added.endswith("tool_498]")

@@ -1,0 +1,99 @@
+"""Adapters for the MCP SDK's client, which FastMCP's is built on, over any transport.
+
+A lie is told before the SDK parses the result, as a server would tell it.
+"""
+
+import re
+import sys
+from collections.abc import Awaitable, Callable
+from itertools import count
+from types import SimpleNamespace
+from typing import Any
+
+from .link import HANDLING, Json, ask, relayed_async
+from .patching import Function, around
+
+CLIENT_METHOD = re.compile("initialize|server/discover|tools/|prompts/|resources/")
+_sessions = count()
+
+
+async def relayed_call(
+    session: object, client: str, call: Json, fetch: Callable[[Json], Awaitable[Json]]
+) -> Any:
+    if HANDLING.get() is not None or not CLIENT_METHOD.match(call["method"]):
+        return await fetch(call)
+    errors = sys.modules["mcp.shared.exceptions"]
+    failure = getattr(errors, "MCPError", None) or errors.McpError
+    real: Any = None
+
+    async def send(other: Json | None) -> Json:
+        nonlocal real
+        try:
+            return {"result": (real := await fetch(other or call))}
+        except failure as error:
+            real = error
+            return {"error": {"code": real.error.code, "message": real.error.message}}
+
+    number = vars(session).setdefault("_liarlab_number", next(_sessions))
+    told = await relayed_async({**call, "client": client, "session": number}, send)
+    if told and "error" in told:
+        said = {"code": -32603, "message": ""} | told["error"]
+        raise failure(**said) if client == "mcp" else failure(errors.ErrorData(**said))
+    if not told and isinstance(real, failure):
+        raise real
+    return told["result"] if told else real
+
+
+def adapt_dispatcher(module: Any) -> None:
+    """Version 2 of the SDK has one dispatcher for a server in memory, and one for a wire."""
+    kind = getattr(module, "DirectDispatcher", None) or module.JSONRPCDispatcher
+
+    @around(kind, "send_raw_request")
+    async def send(real: Function, self: Any, method: str, params: Any, *a: Any, **k: Any) -> Any:
+        def fetch(call: Json) -> Any:
+            return real(self, call["method"], call["params"], *a, **k)
+
+        return await relayed_call(self, "mcp", {"method": method, "params": params}, fetch)
+
+
+def adapt_session(module: Any) -> None:
+    """Version 1 of the SDK."""
+    unparsed = SimpleNamespace(model_validate=lambda result: result)
+
+    @around(module.BaseSession, "send_request")
+    async def send(
+        real: Function, self: Any, request: Any, result_type: Any, *a: Any, **k: Any
+    ) -> Any:
+        def fetch(call: Json) -> Any:
+            onward = request if call is ours else type(request).model_validate(call)
+            return real(self, onward, unparsed, *a, **k)
+
+        ours = request.model_dump(by_alias=True, mode="json", exclude_none=True)
+        return result_type.model_validate(await relayed_call(self, "mcp1", ours, fetch))
+
+
+def watch_client(module: Any) -> None:
+    """Say when the SDK refuses a result, and what it makes of one that it takes."""
+    session = module.ClientSession
+
+    @around(session, "send_request")
+    async def send(real: Function, *args: Any, **kwargs: Any) -> Any:
+        try:
+            result = await real(*args, **kwargs)
+        except sys.modules["pydantic"].ValidationError as error:
+            ask("refused", why=str(error))
+            raise
+        fields = type(result).model_fields.items()
+        values = {field.alias or name: getattr(result, name) for name, field in fields}
+        ask("parsed", values={k: v for k, v in values.items() if isinstance(v, str | int | float)})
+        return result
+
+    async def validate(real: Function, *args: Any, **kwargs: Any) -> None:
+        try:
+            await real(*args, **kwargs)
+        except RuntimeError as error:
+            if not ask("refused", why=str(error))["overrule"]:
+                raise
+
+    for name in {"validate_tool_result", "_validate_tool_result"} & vars(session).keys():
+        around(session, name)(validate)

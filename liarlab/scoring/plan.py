@@ -1,0 +1,121 @@
+"""Which lies the first run gives, and which tests must be rerun for each of them."""
+
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import chain, dropwhile
+
+from liarlab.scoring.derived import Derived, Steps, lies_about
+from liarlab.scoring.masking import masked
+from liarlab.scoring.replies import Reply, Sighting
+from liarlab.scoring.run import OUTSIDE, Run, Units
+from liarlab.scoring.suite import Suite
+from liarlab.text import Scrub
+
+MOST_LIES = 200  # about one group of replies
+
+
+@dataclass(eq=False)
+class Sample:
+    """A reply as it was sent, masked, with the lies that it is the first to give."""
+
+    reply: Reply
+    test: str
+    scrub: Scrub
+    lies: dict[Derived, Steps] = field(default_factory=dict)
+
+
+class Plan:
+    def __init__(self, suite: Suite) -> None:
+        self._suite, self._tests = suite, suite.tests
+        self._place = {test: place for place, test in enumerate(self._tests)}
+        self.samples: dict[Derived, Sample] = {}
+        self.capped: set[str] = set()
+        self._seen_by: dict[Derived, set[str]] = defaultdict(set)
+        self._lies_of: dict[str, set[Derived]] = defaultdict(set)  # by test, in the first run
+        self._unit = dict.fromkeys(self._tests, self._tests)
+        self._derive()
+
+    def _replies(self, run: Run, sighting: Sighting) -> Iterator[Reply]:
+        for reply in sighting.replies(ChainMap(run.issued, self._suite.first.issued)):
+            # Behind a relay, the lists are left to the library's mutants.
+            if (
+                reply.name.startswith(("tools/call ", "tools/list "))
+                or not self._suite.settings.relays_mcp
+            ):
+                yield reply
+
+    def _derive(self) -> None:
+        first, counts = self._suite.first, Counter[str]()
+        by_test: dict[str, list[Sighting]] = defaultdict(list)
+        for sighting in first.sightings:
+            by_test[sighting.test].append(sighting)
+        scrub_of = cache(lambda test: self._suite.scrub(by_test[test]))
+        for sighting in first.sightings:
+            for reply in self._replies(first, sighting):
+                new: dict[Derived, Steps] = {}
+                for lie, part in lies_about(reply):
+                    if lie not in self.samples and lie not in new:
+                        if counts[reply.name] == MOST_LIES:
+                            self.capped.add(reply.name)
+                            continue
+                        counts[reply.name] += 1
+                        new[lie] = part.path
+                    self._seen_by[lie].add(sighting.test)
+                    self._lies_of[sighting.test].add(lie)
+                if new:
+                    scrub = scrub_of(sighting.test)
+                    shown = replace(reply, data=masked(reply.data, scrub))
+                    sample = Sample(shown, first.names.get(sighting.test, ""), scrub, new)
+                    self.samples |= dict.fromkeys(new, sample)
+
+    def find_units(self) -> None:
+        """Run each test alone. That also shows which replies reach it through a shared fixture.
+
+        A file stays whole if one of its tests needs another. If it needs another file, all that
+        comes before its end is one unit.
+        """
+        if len(self._tests) < 2 or not self.samples:
+            return
+        files: dict[str, list[str]] = defaultdict(list)
+        for test in self._tests:
+            files[test.partition("::")[0]].append(test)
+        tangled = 0
+        for tests, units in zip(
+            files.values(), self._suite.threads.map(self._split, files.values()), strict=True
+        ):
+            self._unit |= {test: unit for unit in units or [tests] for test in unit}
+            tangled = tangled if units else max(tangled, self._place[tests[-1]] + 1)
+        unit = self._in_order(chain(*(self._unit[test] for test in self._tests[:tangled])))
+        self._unit |= dict.fromkeys(unit, unit)
+
+    def _split(self, tests: list[str]) -> Units | None:
+        # One that gets no reply may check what an earlier one kept, and pass if there is nothing.
+        busy = list(dropwhile(lambda test: not self._lies_of[test], tests))
+        # The last goes first, so that none finds what an earlier one has just left on a server.
+        if len(tests) > 1 and all(self._stands_alone([test], test in busy) for test in tests[::-1]):
+            return [[test] for test in tests]
+        return [tests] if self._stands_alone(tests, False) else None
+
+    def _stands_alone(self, tests: list[str], must_get_a_reply: bool) -> bool:
+        run, first = self._suite.run(None, [tests]), self._suite.first
+        replies = (reply for each in run.sightings for reply in self._replies(run, each))
+        lies = {lie for reply in replies for lie, _ in lies_about(reply)}
+        for lie in lies & self.samples.keys():
+            self._seen_by[lie].add(tests[0])
+        as_before = all(
+            self._lies_of[test] <= lies and (test in run.passed) == (test in first.passed)
+            for test in tests
+        )
+        return run.green and as_before and bool(run.sightings or not must_get_a_reply)
+
+    def _in_order(self, tests: Iterable[str]) -> list[str]:
+        return sorted(set(tests), key=self._place.__getitem__)
+
+    def units_for(self, lie: object) -> Units:
+        """Only for a derived lie is it known which tests it reaches."""
+        tests = self._seen_by[lie] if isinstance(lie, Derived) else self._place.keys()
+        if OUTSIDE in tests:
+            return [self._tests]
+        return list({self._unit[x][0]: self._unit[x] for x in self._in_order(tests)}.values())

@@ -1,0 +1,115 @@
+"""Try each lie on a suite, and gather the outcomes."""
+
+import time
+from concurrent.futures import as_completed
+from dataclasses import replace
+from datetime import timedelta
+
+from liarlab.display.spinner import working
+from liarlab.errors import LabError
+from liarlab.liar.journal import Journal
+from liarlab.liar.library import load
+from liarlab.liar.mutant import Lie
+from liarlab.liar.replay import replay
+from liarlab.scoring.choice import AnyLie
+from liarlab.scoring.derived import Derived
+from liarlab.scoring.explain import trial_of
+from liarlab.scoring.findings import Trial
+from liarlab.scoring.page import shown
+from liarlab.scoring.plan import MOST_LIES, Plan
+from liarlab.scoring.result import Score
+from liarlab.scoring.run import Run
+from liarlab.scoring.suite import Suite
+from liarlab.scoring.trials import Evidence, Trials
+from liarlab.text import listed, quoted
+from liarlab.transports.listings import split_id
+
+
+class Scoring:
+    def __init__(self, suite: Suite) -> None:
+        self.suite, self.plan, self._trials = suite, Plan(suite), Trials(suite)
+        choice, relays = suite.settings.choice, suite.settings.relays_mcp
+        if choice.own and relays:
+            raise LabError("A contract's MCP mutants work in the tests' Python: name no server.")
+        derived = sorted(self.plan.samples, key=lambda lie: lie.id)
+        self.lies = choice.lies(derived, suite.first.journal.methods if relays else None)
+        self._done: dict[AnyLie, Trial] = {}
+        self._catchers: dict[AnyLie, set[str]] = {}
+        # What the relay recorded with no lie, and behind each twin.
+        self._journals: dict[str | None, Journal] = {None: suite.first.journal} if relays else {}
+
+    def try_each(self) -> None:
+        """The twins go first, since only their runs show what the mutants built on them meet."""
+        start = time.monotonic()
+        with working("Telling lies", len(self.lies)) as step:
+            while waiting := self._waiting():
+                twins = [lie for lie in waiting if not lie.breaks]
+                jobs = [self.suite.threads.submit(self._try, lie) for lie in twins or waiting]
+                for job in as_completed(jobs):
+                    lie, trial, tests = job.result()
+                    self._catchers[lie], self._done[lie] = tests, trial
+                    done, total = len(self._done), len(self.lies)
+                    left = (time.monotonic() - start) / done * (total - done)
+                    step(f"{done} of {total}, about {timedelta(seconds=round(left))} left")
+
+    def _waiting(self) -> list[AnyLie]:
+        for lie, tests in self._catchers.items():
+            if tests & self._trials.unreliable:  # seen to be flaky only after this catch
+                self._done.pop(lie, None)
+        return [lie for lie in self.lies if lie not in self._done]
+
+    def _try(self, lie: AnyLie) -> tuple[AnyLie, Trial, set[str]]:
+        if rehearsal := self._ruled_out(lie):
+            found = Evidence(Run(journal=rehearsal))
+            self._journals[lie.id] = self._journals[lie.base]
+        else:
+            found = self._trials.hold(
+                lie, self.plan.units_for(lie) if lie.breaks else [self.suite.tests]
+            )
+            if not (lie.breaks or found.trouble) and self._journals:
+                self._journals[lie.id] = found.run.journal
+        scrub = self.suite.scrub(found.run.sightings)
+        return lie, trial_of(lie, found, self.plan.samples, scrub), set(found.caught_by)
+
+    def _ruled_out(self, lie: AnyLie) -> Journal | None:
+        """A replay of the recorded requests shows, with no run, that it would change no reply."""
+        # A user's own mutant may loop or exit, so it runs only in the relay's process.
+        if (
+            isinstance(lie, Lie)
+            and split_id(lie.id)[0] in load().lies
+            and lie.base in self._journals
+        ):
+            rehearsal = replay(self._journals[lie.base], load().resolve([lie.id]))
+            return None if rehearsal.told_by(lie.id) or rehearsal.crashes else rehearsal
+        return None
+
+    def result(self, accepted: dict[str, str]) -> Score:
+        untried, scrub = len(self._waiting()), self.suite.scrub(self.suite.first.sightings)
+        trials = {lie: self._done[lie] for lie in self.lies if lie in self._done}
+        by_id = {}
+        for lie, trial in trials.items():
+            id = trial.derived.id if trial.derived else lie.id
+            if trial.outcome == "missed" and id in accepted:
+                trials[lie] = replace(trial, accepted=quoted(accepted[id], scrub))
+            by_id[id] = trials[lie]
+        tried_all = not (untried or self.suite.settings.choice.names_mutants)
+        outdated = [
+            quoted(id, str)
+            for id in accepted
+            if (by_id[id].outcome not in ("missed", "error") if id in by_id else tried_all)
+        ]
+        notes = list(self.suite.notes)
+        if capped := sorted(self.plan.capped):
+            notes.append(f"Only the {MOST_LIES} shallowest lies were tried on {listed(capped, 3)}.")
+        if flaky := sorted(self.suite.first.names.get(x, x) for x in self._trials.unreliable):
+            notes.append(f"These fail with no lie too, so they catch none: {listed(flaky, 3)}.")
+        derived = {lie: trial for lie, trial in trials.items() if isinstance(lie, Derived)}
+        samples = dict.fromkeys(x for lie, x in self.plan.samples.items() if lie in derived)
+        return Score(
+            {id: trial for id, trial in by_id.items() if trial.breaks},
+            {id: trial for id, trial in by_id.items() if not trial.breaks},
+            [quoted(note, scrub) for note in notes],
+            outdated,
+            untried,
+            [shown(sample, derived) for sample in samples],
+        )
