@@ -15,7 +15,7 @@ from liarlab.liar.lifetime import Lifetime
 SERVER = "LIARLAB_REAL_URL"  # it may hold a password, so it is no argument
 
 
-async def endpoint(request: Request, body: forward.Message, answer: http.Answer) -> None:
+async def endpoint(request: Request, body: forward.Message, answer: http.Respond) -> None:
     server = httpx2.URL(os.environ[SERVER])
     origins = forward.origin_of(server).encode(), forward.origin_of(request.base_url).encode()
     reply, chunks = forward.Message(httpx2.Headers(), b""), None

@@ -46,8 +46,7 @@ def score(
         raise LabError("The timeout must be a number of seconds, more than 0 and at most a day.")
     if not (home := Path(folder or "").expanduser()).is_dir():
         raise LabError(f"There is no folder {home}.")
-    choice = choose(mutants, mutant_file)
-    target = None if server is None and url is None else one_server(server, url)
+    choice, target = choose(mutants, mutant_file), one_server(server, url)
     hosts = [allow_hosts] if isinstance(allow_hosts, str) else allow_hosts
     hosts = " ".join(hosts).replace(",", " ").lower().split()
     settings = Settings(argv_of(tests), home, target, choice, hosts, timeout or DAY_S)
@@ -77,11 +76,11 @@ def score(
     return result
 
 
-def one_server(server: Command | None, url: str | None) -> list[str] | str:
-    if url is not None and server is None:
-        if not is_url(url):
-            raise LabError("A URL starts with http:// or https://.")
-        return url.strip()
-    if server is not None and url is None:
-        return str(server).strip() if is_url(server) else argv_of(server)
-    raise LabError('Name one server: --server "CMD", or --url URL.')
+def one_server(server: Command | None, url: str | None) -> list[str] | str | None:
+    if server is not None and url is not None:
+        raise LabError('Name one server at most: --server "CMD", or --url URL.')
+    if url is not None and not is_url(url):
+        raise LabError("A URL starts with http:// or https://.")
+    if server is None:
+        return url and url.strip()
+    return str(server).strip() if is_url(server) else argv_of(server)
