@@ -9,6 +9,7 @@ from .display.table import table as table
 from .errors import LabError as LabError
 from .lessons.checking.check import check as check
 from .lessons.checking.progress import progress as progress
+from .lessons.content import lesson as lesson
 from .lessons.ready import ready as ready
 from .lessons.sdk.client import sdk_client as sdk_client
 from .lessons.sdk.hosted import host as host

@@ -11,8 +11,7 @@ from liarlab.hosting.browser_progress import EARN_NO_TICKS
 from liarlab.hosting.course import Lesson
 from liarlab.hosting.reading import code_cells, shown
 from liarlab.hosting.templating import render
-from liarlab.lessons.course_copy import copy_course
-from liarlab.paths import COURSE
+from liarlab.lessons.course_copy import copy_course, course_root
 
 SDK_CALLS = ("lab.sdk_client(", "drivers.python_sdk")
 
@@ -20,7 +19,7 @@ SDK_CALLS = ("lab.sdk_client(", "drivers.python_sdk")
 def write_notebooks(folder: Path, lessons: Sequence[Lesson]) -> None:
     copy_course(folder)
     for lesson in lessons:
-        solved = nbformat.read(COURSE / "solutions" / lesson.file, as_version=4)
+        solved = nbformat.read(course_root() / "solutions" / lesson.file, as_version=4)
         quotes = {cell.id: quoted(cell) for cell in solved.cells if needs_the_sdk(cell)}
         notice = render("needs-the-install.md", lesson=lesson, lessons=lessons)
         for path in (folder / "notebooks" / lesson.file, folder / "solutions" / lesson.file):

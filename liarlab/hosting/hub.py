@@ -9,7 +9,8 @@ from pathlib import Path
 
 from liarlab.errors import LabError
 from liarlab.hosting.jupyter_setup import SETTINGS, prepare_environment
-from liarlab.lessons.course_copy import copy_course, lessons
+from liarlab.lessons.content import VARIABLE, use_lessons
+from liarlab.lessons.course_copy import copy_course, keep_own_lessons, lessons
 
 FOLDER = "my-lab"
 # As on a laptop, but it saves less often. JupyterLab starts a save while the last is under way,
@@ -19,10 +20,13 @@ HUB_SETTINGS = SETTINGS / "hub"
 
 def main() -> None:
     try:
+        use_lessons([], Path(FOLDER))
         copy_course(Path(FOLDER))
+        keep_own_lessons(Path(FOLDER))
+        os.environ["JUPYTERHUB_DEFAULT_URL"] = f"/lab/tree/{FOLDER}/notebooks/{lessons()[0].name}"
     except LabError as error:  # with a full disk, a learner needs their server to make room
         print(f"liarlab: {error}", file=sys.stderr, flush=True)
-    os.environ["JUPYTERHUB_DEFAULT_URL"] = f"/lab/tree/{FOLDER}/notebooks/{lessons()[0].name}"
+        os.environ.pop(VARIABLE, None)
     prepare_environment()
     server = [sys.executable, "-P", "-m", "jupyterhub.singleuser"]
     os.execv(sys.executable, [*server, f"--LabApp.app_settings_dir={HUB_SETTINGS}", *sys.argv[1:]])

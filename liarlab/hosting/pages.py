@@ -15,7 +15,7 @@ from liarlab.hosting.course import Lesson
 from liarlab.hosting.links import name_headings, relink
 from liarlab.hosting.reading import fold_predicted, for_reading
 from liarlab.hosting.templating import TEMPLATES, render
-from liarlab.paths import COURSE
+from liarlab.lessons.course_copy import course_root
 
 LANGUAGES = {".py": "python", ".toml": "toml", ".js": "javascript", ".mjs": "javascript"}
 
@@ -30,11 +30,11 @@ def place_of(file: PurePosixPath) -> str:
 
 def as_notebook(file: PurePosixPath) -> NotebookNode:
     if file.suffix == ".ipynb":
-        solved = nbformat.read(COURSE / "solutions" / file.name, as_version=4)
+        solved = nbformat.read(course_root() / "solutions" / file.name, as_version=4)
         if file.parts[0] == "solutions":
             return fold_predicted(solved)
-        return for_reading(nbformat.read(COURSE / file, as_version=4), solved)
-    text = (COURSE / file).read_text(encoding="utf-8")
+        return for_reading(nbformat.read(course_root() / file, as_version=4), solved)
+    text = (course_root() / file).read_text(encoding="utf-8")
     if file.suffix in LANGUAGES:
         text = f"# `{file}`\n\n`````{LANGUAGES[file.suffix]}\n{text}\n`````"
     notebook: NotebookNode = new_notebook(cells=[new_markdown_cell(text)])
@@ -60,7 +60,7 @@ def write_pages(folder: Path, files: Iterable[Path], lessons: Sequence[Lesson], 
         place = pages[str(file)]
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         if place == str(file):
-            shutil.copyfile(COURSE / file, folder / place)
+            shutil.copyfile(course_root() / file, folder / place)
             continue
         body = BeautifulSoup(exporter.from_notebook_node(as_notebook(file))[0], "html.parser")
         name_headings(body)

@@ -15,8 +15,9 @@ from liarlab.hosting.pages import write_pages
 from liarlab.hosting.recording import record_servers
 from liarlab.hosting.runtime import SITE_PACKAGES, add_to_lock, bytes_to_fetch, fetch_runtime
 from liarlab.hosting.wheels import pack
-from liarlab.lessons.course_copy import course_files
-from liarlab.paths import COURSE, PACKAGE
+from liarlab.lessons.content import own_lessons
+from liarlab.lessons.course_copy import EXAMPLE, FOLDERS, course_files, course_root, files_in
+from liarlab.paths import PACKAGE
 
 # Pyodide loads a wheel when a cell imports it, but not when the library does.
 LIARLAB_IMPORTS = ("anywidget", "cloudpickle", "httpx2", "jinja2", "lazy-loader", "pytest", "rich")
@@ -67,9 +68,18 @@ def browser_wheel(folder: Path) -> Path:
 
 def package_files(of_the_course: Iterable[Path]) -> dict[str, bytes]:
     """By their names in a wheel."""
-    files = {f"liarlab/course/{each.as_posix()}": COURSE / each for each in of_the_course}
+    files = {f"liarlab/course/{each.as_posix()}": course_root() / each for each in of_the_course}
+    files |= {
+        f"liarlab/course/{EXAMPLE.name}/{x.as_posix()}": EXAMPLE / x for x in files_in(EXAMPLE)
+    }
     for file in PACKAGE.rglob("*"):
         name = file.relative_to(PACKAGE)
         if file.is_file() and name.parts[0] != "course" and "__pycache__" not in name.parts:
             files[f"liarlab/{name.as_posix()}"] = file
+    for lesson in own_lessons():  # in the wheel, it is one of ours
+        place = f"liarlab/lessons/content/lesson_{lesson.number:02}/"
+        files = {name: file for name, file in files.items() if not name.startswith(place)}
+        for name in files_in(lesson.folder):
+            if name.parts[0] not in FOLDERS:
+                files[place + name.as_posix()] = lesson.folder / name
     return {name: file.read_bytes() for name, file in files.items()}

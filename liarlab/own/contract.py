@@ -1,10 +1,12 @@
 """`lab.Contract`: choose a subject, and show the contract as a board or run it as tests."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
-from liarlab.core.front import Subject
+from liarlab.core.front import Front, Subject
 from liarlab.core.matrix import Matrix
+from liarlab.core.mutant import Mutant
 from liarlab.core.written import UserFunction, WrittenContract
 from liarlab.errors import LabError
 from liarlab.transports.http_api import AppApi, HttpApi
@@ -57,9 +59,16 @@ class Contract(WrittenContract):
         if not (self.clauses and self.mutants):
             return View("The board needs a check and a mutant. Write them, and run this again.")
         ids = list(self.mutants)[:1] if on is None else [on] if isinstance(on, str) else list(on)
+        return board(self, list(self.mutants.values()), on=[x.id for x in self._named(ids)])
+
+    def client(self, *on: str) -> AbstractContextManager[Any]:
+        """A client as a check gets it, behind these mutants: `with orders.client() as api:`."""
+        return self.target.client(Front(self.target, self._named(on)))
+
+    def _named(self, ids: Sequence[str]) -> list[Mutant[Any]]:
         if unknown := [id for id in ids if id not in self.mutants]:
             raise LabError(f"There is no {unknown[0]!r}. There are: {', '.join(self.mutants)}.")
-        return board(self, list(self.mutants.values()), on=ids)
+        return [self.mutants[id] for id in ids]
 
     def tests(self) -> Callable[..., None]:
         """The matrix as pytest tests. End a test file with `test_orders = orders.tests()`."""

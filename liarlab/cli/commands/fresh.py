@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from liarlab.cli.parsing import LabCommand
+from liarlab.lessons.content import use_lessons
 from liarlab.lessons.course_copy import fresh_lesson
 
 
@@ -13,5 +14,7 @@ from liarlab.lessons.course_copy import fresh_lesson
 @click.argument("folder", type=Path, required=False, metavar="[DIR]")
 def command(lesson: int, folder: Path | None) -> int:
     """Put a fresh copy of one lesson beside yours, in DIR (default: my-lab, or here)."""
+    if folder:
+        use_lessons([], folder.expanduser())
     print(f"A fresh copy is at {fresh_lesson(lesson, folder)}. Yours is untouched.")
     return 0

@@ -7,12 +7,13 @@ from pathlib import Path
 import click
 from rich.table import Table
 
+from liarlab.cli.own_lessons import lessons_option
 from liarlab.cli.parsing import LabCommand
 from liarlab.cli.terminal import console, say
 from liarlab.errors import LabError
 from liarlab.hosting.classroom import Learner, as_csv, holding_up, in_tries, named, read_learner
 from liarlab.lessons.checking.progress import ticks
-from liarlab.lessons.content import exercises
+from liarlab.lessons.content import exercises, use_lessons
 from liarlab.text import printable
 
 HOLD_UPS_SHOWN = 5
@@ -21,8 +22,11 @@ HOLD_UPS_SHOWN = 5
 @click.command(cls=LabCommand)
 @click.argument("folders", type=Path, nargs=-1, metavar="[DIR ...]")
 @click.option("--csv", is_flag=True, help="Print CSV: a row per learner, a column per exercise.")
-def command(folders: tuple[Path, ...], csv: bool) -> int:
+@lessons_option
+def command(folders: tuple[Path, ...], csv: bool, own: list[Path]) -> int:
     """Your progress, or that of the learners in each DIR. A teaching aid, not a grade."""
+    if own:
+        use_lessons(own)
     wanted = named(folder.expanduser() for folder in folders or [Path()])
     learners = []
     for name, folder in wanted.items():

@@ -5,17 +5,20 @@ from pathlib import Path
 
 import click
 
+from liarlab.cli.own_lessons import lessons_option
 from liarlab.cli.parsing import LabCommand
 from liarlab.cli.terminal import say
 from liarlab.display.spinner import working
 from liarlab.errors import LabError
+from liarlab.lessons.content import use_lessons
 
 TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel", "nbconvert", "bs4", "pip")
 
 
 @click.command(cls=LabCommand)
 @click.argument("folder", type=Path, metavar="DIR")
-def command(folder: Path) -> int:
+@lessons_option
+def command(folder: Path, own: list[Path]) -> int:
     """Build a static site in DIR: every lesson to read, and the workshop to do in a browser."""
     if missing := [name for name in TOOLS if not find_spec(name)]:
         raise LabError(
@@ -24,6 +27,7 @@ def command(folder: Path) -> int:
         )
     from liarlab.hosting.site import build_site
 
+    use_lessons(own)
     folder = folder.expanduser()
     with working("Building the site", steps=4) as step:
         build_site(folder, step)

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import click
 
+from liarlab.cli.own_lessons import lessons_option
 from liarlab.cli.parsing import CommandWithRest
 from liarlab.hosting.jupyter_setup import SETTINGS_FLAG, prepare_environment
-from liarlab.lessons.course_copy import copy_course, lessons
+from liarlab.lessons.content import use_lessons
+from liarlab.lessons.course_copy import copy_course, keep_own_lessons, lessons
 
 # Each overrules a folder that the learner's Jupyter config may name, where lesson 1 is not.
 FOLDER_FLAGS = [
@@ -24,10 +26,13 @@ FOLDER_FLAGS = [
 @click.command(cls=CommandWithRest)
 @click.argument("folder", type=Path, default="my-lab", metavar="[DIR] [-- JUPYTER ARGS]")
 @click.option("--no-launch", is_flag=True, help="Copy only.")
-def command(folder: Path, no_launch: bool, rest: list[str]) -> int:
+@lessons_option
+def command(folder: Path, no_launch: bool, own: list[Path], rest: list[str]) -> int:
     """Copy the course into DIR (default: my-lab), and open lesson 1."""
     folder = folder.expanduser()
+    use_lessons(own, folder)
     copied, kept = copy_course(folder)
+    keep_own_lessons(folder)
     print(
         f"The course is in {folder}: {copied} files copied, {kept} left as they were.", flush=True
     )

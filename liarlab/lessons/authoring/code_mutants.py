@@ -74,6 +74,8 @@ def replacements(node: ast.AST) -> Iterator[ast.AST]:
             yield changed(node, elts=items[::-1])
         case ast.comprehension(ifs=[_, *_]):
             yield changed(node, ifs=[])
+        case ast.Call(ast.Attribute(ast.Name("api" | "client"), "get")):
+            pass  # a request, and no dict's `get`
         case ast.Call(ast.Attribute(owner, "get"), [key, *_]):
             yield ast.Subscript(owner, key, ast.Load())
             yield changed(node, args=[key])

@@ -5,11 +5,13 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.core.clause import ClauseSet
 from liarlab.core.contract import BaseContract
+from liarlab.core.front import Interceptor
+from liarlab.core.mutant import Mutant
 from liarlab.core.verdict import Verdict, kept
 from liarlab.errors import LabError
 from liarlab.lessons.checking.cases import ANSWER, on_replies, verdict
@@ -20,9 +22,11 @@ from liarlab.lessons.checking.checker import (
     attempt,
     compare_verdicts,
     predicate,
+    written,
     written_with_return,
 )
 from liarlab.lessons.content.lesson import Exercise, judges_in
+from liarlab.text import listed
 
 
 def judged(exercise: Exercise, *answer: object) -> Outcome:
@@ -40,7 +44,10 @@ def judged(exercise: Exercise, *answer: object) -> Outcome:
 
 def judge_of(exercise: Exercise) -> Callable[..., Outcome]:
     table, folder = exercise.table, exercise.file.path.parent
-    if "clause" not in table:
+    key: Literal["breaks", "clause"] = "breaks" if "breaks" in table else "clause"
+    if key == "breaks" and ("clause" in table or "contract" not in table):
+        raise exercise.error("`breaks` goes with a `contract`, and with no `clause`.", key)
+    if key not in table:
         name = exercise.id.replace("-", "_")
         judge: Callable[..., Outcome] | None = getattr(judges_in(folder), name, None)
         if not callable(judge):
@@ -54,10 +61,13 @@ def judge_of(exercise: Exercise) -> Callable[..., Outcome]:
         contract = getattr(judges_in(folder), table["contract"], None)
         if not isinstance(contract, BaseContract):
             raise exercise.error(f"judges.py has no contract {table['contract']}.", "contract")
-    clause, clauses = table["clause"], contract.clauses if contract else CLAUSES
+    clause, clauses = table[key], contract.clauses if contract else CLAUSES
     if clause not in clauses:
         problem = f"there is no clause {clause!r}. {clauses.suggestions(clause)}"
-        raise exercise.error(problem, "clause")
+        raise exercise.error(problem, key)
+    if key == "breaks":
+        assert contract
+        return partial(as_mutant, contract, clause)
     if contract is None:
         if all(case.want is not False for case in on_replies(partial(verdict, clause))):
             problem = f"no single reply breaks {clause}, so it needs a judge in judges.py."
@@ -82,6 +92,26 @@ def on_contract(contract: BaseContract, clause: str, answer: object) -> Outcome:
                 yield case, in_place_of(contract, clause, on, partial(attempt, check, name))
 
     return compare_verdicts(trials())
+
+
+def as_mutant(contract: BaseContract, clause: str, answer: object) -> Outcome:
+    """The answer is `edit(reply, body)`. Behind it, this clause must fail, and no other."""
+    mutant = Mutant("your mutant", "", clause, Interceptor(written(answer), False))
+    row = contract.run([mutant], contract.clauses)
+    for id in row.having("crashed"):
+        evidence = row.verdicts[id].evidence
+        if row.seen[id].trouble:
+            tip = "Your mutant raised an error. It gets every reply, so pick yours with an `if`."
+            raise Rejected("crashed", tip, evidence)
+        raise Rejected("wrong", f"Tell a smaller lie: {id} cannot read the reply.", evidence)
+    if row.untold:
+        raise Rejected("wrong", "Your mutant changes nothing. Edit `reply` or `body` in place.")
+    sent = "\n".join(contract.difference(row))
+    if clause not in row.broken:
+        raise Rejected("wrong", f"Behind your mutant, {clause} does not fail.", sent)
+    if others := [id for id in row.broken if id != clause]:
+        raise Rejected("wrong", f"It breaks {listed(others)} too. Tell a smaller lie.", sent)
+    return Outcome("right", f"Your mutant breaks {clause}, and no other clause.", sent)
 
 
 def in_place_of(contract: BaseContract, clause: str, on: Any, check: Callable[..., Any]) -> Any:

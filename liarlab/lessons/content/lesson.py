@@ -2,6 +2,7 @@
 
 import re
 import sys
+import traceback
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
@@ -10,7 +11,7 @@ from types import ModuleType
 from typing import NotRequired, TypedDict
 
 from liarlab.core.data_file import DataFile
-from liarlab.errors import LabError, line_in
+from liarlab.errors import LabError
 from liarlab.lessons.content.routes import ROUTES
 from liarlab.paths import COURSE
 
@@ -44,6 +45,7 @@ class Survivors(TypedDict):
 class ExerciseTable(TypedDict, total=False):
     extra: bool
     clause: str  # the answer is a check for this clause, so the contract is its judge
+    breaks: str  # the answer is a mutant of this clause, and of no other
     contract: str  # the contract's name in judges.py, if it is not the MCP server's
     answers: list[ListedAnswer]
     survivors: list[Survivors]
@@ -92,12 +94,16 @@ class Lesson:
         return found[0]
 
 
+def number_of(folder: Path) -> int:
+    if not (digits := re.search(r"(?<!\d)\d\d?(?!\d)", folder.name)):
+        raise LabError(f"Put a number below 100 in the name of {folder}, as in lesson_14.")
+    return int(digits[0])
+
+
 def read_lesson(folder: Path) -> Lesson:
     folder = folder.expanduser().resolve()
     file = DataFile(folder / "lesson.toml", LessonTable)
-    if not (digits := re.search(r"\d+", folder.name)):
-        raise LabError(f"Put the lesson's number in the name of {folder}, as in lesson_14.")
-    number = int(digits[0])
+    number = number_of(folder)
     exercises = {id: Exercise(id, number, file) for id in file.data.get("exercises", {})}
     questions = questions_file(folder).data if (folder / "questions.toml").exists() else {}
     routes = file.data.get("routes", list(ROUTES))
@@ -129,8 +135,10 @@ def judges_in(folder: Path) -> ModuleType:
         if path.exists():
             spec.loader.exec_module(module)
     except SyntaxError as error:
-        raise LabError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+        raise LabError(f"{error.filename or path}, line {error.lineno}: {error.msg}") from None
     except Exception as error:
-        place = f"{path}, line {line_in(str(path), error)}"
+        frames = traceback.extract_tb(error.__traceback__)
+        last = next(x for x in reversed(frames) if Path(x.filename).is_relative_to(folder))
+        place = f"{last.filename}, line {last.lineno}"
         raise LabError(f"{place}: {type(error).__name__}: {error}") from error
     return module

@@ -1,0 +1,29 @@
+"""`liarlab new-lesson`: start an instructor's lesson from the working example."""
+
+import re
+from pathlib import Path
+
+import click
+
+from liarlab.cli.parsing import LabCommand
+from liarlab.errors import LabError
+from liarlab.lessons.content.lesson import number_of
+from liarlab.lessons.course_copy import EXAMPLE, files_in
+
+
+@click.command(cls=LabCommand)
+@click.argument("folder", type=Path, metavar="DIR")
+def command(folder: Path) -> int:
+    """Make a lesson of your own in DIR, whose name has its number, as in lesson_14."""
+    folder = folder.expanduser()
+    number = number_of(folder.resolve())
+    if folder.is_file() or any(folder.glob("[!.]*")):
+        raise LabError(f"{folder} is in use. Name a new or an empty folder.")
+    for name in files_in(EXAMPLE):
+        text = re.sub(r"\b14\b(?=[.)])", str(number), (EXAMPLE / name).read_text(encoding="utf-8"))
+        target = folder / name.with_name(name.name.replace("14", f"{number:02}"))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(text, encoding="utf-8")
+        print(target)
+    print(f'It works as it is. Make it yours, and then run: liarlab check-lesson "{folder}"')
+    return 0
