@@ -88,7 +88,7 @@ class Board(Panel):
         for check in reading.checks:
             whose = f" ({check.whose})" if check.whose else ""
             text.append(f"  {check.clause}{whose}: {check.outcome.mark}")
-        text += [*notes, *(f"{test.name}: {test.mark}. {test.why}" for test in reading.tests)]
+        text += [*notes, *(f"{test.name}: {test.headline}. {test.why}" for test in reading.tests)]
         verdicts = " ".join(f"{test.name}: {test.mark[2:]}." for test in reading.tests)
         return Picture("\n".join([*text, *alone]), html, f"{reading.title} {verdicts}")
 

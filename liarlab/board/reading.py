@@ -11,21 +11,19 @@ from liarlab.text import clip, count, listed
 class Signal(Enum):
     """How one check did. The look is a colour in look.css, and so is a wire that is lit."""
 
-    CATCHES = ("● catches the lie", "lie", "lie", "lie", "So it is tested.")
+    CATCHES = ("● catches the lie", "lie", "lie", "lie")
     PASSES = ("✓ passes", "pass")
-    UNTESTED = ("◌ untested", "untested", "", "", "No lie reaches it.")
-    ACCIDENT = ("⚠ trips by accident", "untested", "lie", "lie", "Its own lie is not told.")
-    MISSES = ("✗ misses the lie", "fail", "lie", "", "The lie gets past it.")
-    FALSE_ALARM = ("✗ false alarm", "fail", "fail", "fail", "It accuses an honest reply.")
+    UNTESTED = ("◌ untested", "untested")
+    ACCIDENT = ("⚠ trips by accident", "untested", "lie", "lie")
+    MISSES = ("✗ misses the lie", "fail", "lie")
+    FALSE_ALARM = ("✗ false alarm", "fail", "fail", "fail")
     FAILS = ("✗ fails", "fail", "fail", "fail")
     CRASHED = ("⚠ crashed", "fail")
     CANNOT_TELL = ("? can't tell", "unknown")
     UNWRITTEN = ("○ not written yet", "unknown")
 
-    def __init__(
-        self, mark: str, look: str, wire_in: str = "", wire_out: str = "", aside: str = ""
-    ) -> None:
-        self.mark, self.look, self.aside = mark, look, aside
+    def __init__(self, mark: str, look: str, wire_in: str = "", wire_out: str = "") -> None:
+        self.mark, self.look = mark, look
         self.wire_in, self.wire_out = wire_in, wire_out
 
 
@@ -45,6 +43,11 @@ class Conclusion:
     name: str = "Verdict"
     gate: str = ""  # how it joins the checks, on a board that compares ways of joining them
     open: bool = False  # the gate lets the lie's wire through
+    warning: str = ""  # follows the mark, where a pass is not to be trusted
+
+    @property
+    def headline(self) -> str:
+        return f"{self.mark}, {self.warning}" if self.warning else self.mark
 
 
 @dataclass(frozen=True)

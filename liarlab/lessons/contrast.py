@@ -95,27 +95,28 @@ def or_test(
     if not on_liar:
         why = "The liar gets past the checker." if broken else "There is no lie to catch."
         return test("✗ Fails", "fail", why)
-    if len(broken) == clauses:
-        why = "But one lit wire would do as well, so it does not show that each check works."
-    else:
-        idle = count(clauses - len(broken), "untested check")
-        why = f"One lit wire is enough. Delete the {idle}, and it still passes."
+    if idle := clauses - len(broken):
+        why = "One lit wire is enough. Delete each untested check, and it still passes."
+        return test(
+            "✓ Passes", "pass", why, open=True, warning=f"with {count(idle, 'check')} untested"
+        )
+    why = "But one lit wire would do as well, so this does not show that each check works."
     return test("✓ Passes", "pass", why, open=True)
 
 
 def per_clause_test(checks: Sequence[CheckResult]) -> Conclusion:
-    test = partial(Conclusion, name="Per-clause test", gate="EACH")
+    test = partial(Conclusion, name="Per-clause test")
     faulty = [check.clause for check in checks if check.outcome.look == "fail"]
     untested = having(checks, Signal.UNTESTED)
     why = [evidence_of(checks, faulty)] if faulty else []
-    why += [f"Each check must catch a lie. Nothing tests {listed(untested)}."] if untested else []
+    why += [f"No lie is left to test {listed(untested)}."] if untested else []
     if why:
         return test("✗ Fails", "fail", " ".join(why))
     if silent := having(checks, Signal.UNWRITTEN, Signal.CANNOT_TELL):
         return test("? No answer", "unknown", evidence_of(checks, silent))
     if lucky := having(checks, Signal.ACCIDENT):
-        return test("⚠ Passes by accident", "untested", evidence_of(checks, lucky), open=True)
-    return with_stand_ins(test("✓ Passes", "pass", "Each check catches a lie.", open=True), checks)
+        return test("⚠ Passes by accident", "untested", evidence_of(checks, lucky))
+    return with_stand_ins(test("✓ Passes", "pass", "Each check catches a lie."), checks)
 
 
 def contrast(
@@ -137,6 +138,8 @@ def contrast(
     checks = [seen_by_a_test(check) for check in checks]
     either = or_test(is_lying, good, liar, broken, len(checks))
     title = f"The liar breaks {len(broken)} of {count(len(checks), 'clause')}."
-    if either.open and len(broken) < len(checks):
-        title = f"The OR test passes, yet it tests only {len(broken)} of {len(checks)} clauses."
+    if either.warning:
+        title = (
+            f"The OR test passes, yet a lie reaches only {len(broken)} of its {len(checks)} checks."
+        )
     return Reading(title, checks, [either, per_clause_test(checks)])

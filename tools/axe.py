@@ -1,0 +1,30 @@
+"""Find accessibility faults in a page with axe-core, which npm fetches once for each run."""
+
+import tarfile
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from liarlab.hosting.tools import run
+
+PACKAGE = "axe-core@4.14.1"
+FAULTS = """async include => (await axe.run({include})).violations.flatMap(
+    rule => rule.nodes.map(node => `${rule.id}: ${node.html} ${node.failureSummary}`))"""
+
+
+@cache
+def script() -> str:
+    with tempfile.TemporaryDirectory() as name:
+        run("fetch axe-core", "npm", "pack", PACKAGE, cwd=Path(name))
+        with tarfile.open(next(Path(name).glob("*.tgz"))) as archive:
+            file = archive.extractfile("package/axe.min.js")
+            assert file
+            return file.read().decode()
+
+
+def violations(page: Any, selector: str = "html") -> list[str]:
+    """One line for each fault in the elements that `selector` names."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(script())
+    return list(page.evaluate(FAULTS, [selector]))
