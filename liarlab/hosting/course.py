@@ -29,6 +29,15 @@ class Lesson:
         return lessons()[self.number].in_browser
 
     @property
+    def routes(self) -> list[str]:
+        return lessons()[self.number].routes
+
+    @property
+    def exercises(self) -> list[str]:
+        """The ids of those that are not extra."""
+        return [id for id, each in lessons()[self.number].exercises.items() if not each.extra]
+
+    @property
     def run_url(self) -> str:
         return f"run/lab/index.html?path=notebooks/{self.file}"
 

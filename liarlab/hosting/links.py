@@ -7,6 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 
+from liarlab.lessons.content.routes import ROUTES
+
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
 
@@ -31,3 +33,11 @@ def name_headings(soup: BeautifulSoup) -> None:
         pilcrow.decompose()
     for heading in soup.find_all(HEADINGS):
         heading["id"] = re.sub(r"[^\w\- ]", "", heading.get_text().lower()).replace(" ", "-")
+
+
+def mark_routes(soup: BeautifulSoup) -> None:
+    """Where routes part at a lesson's foot, pages.js picks out the reader's own "Next"."""
+    for step in soup.select("strong:has(a)"):
+        if named := re.match(r"Next \((.+?)\):", step.get_text()):
+            titles = named[1].split(", ")
+            step["data-routes"] = " ".join(id for id in ROUTES if ROUTES[id].title in titles)

@@ -1,7 +1,9 @@
 """The pages to read: the front page, the lessons, their solutions, the docs and the servers."""
 
+import copy
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
 
 import nbformat
@@ -11,10 +13,13 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
+from liarlab.display.view import SCRIPT
 from liarlab.hosting.course import Lesson
-from liarlab.hosting.links import name_headings, relink
+from liarlab.hosting.links import mark_routes, name_headings, relink
+from liarlab.hosting.playable import front_board, made_playable
 from liarlab.hosting.reading import fold_predicted, for_reading
-from liarlab.hosting.templating import TEMPLATES, render
+from liarlab.hosting.templating import SCRIPTS, TEMPLATES, render
+from liarlab.lessons.content.routes import ROUTES
 from liarlab.lessons.course_copy import course_root
 
 LANGUAGES = {".py": "python", ".toml": "toml", ".js": "javascript", ".mjs": "javascript"}
@@ -28,9 +33,9 @@ def place_of(file: PurePosixPath) -> str:
     return f"{file}.html" if file.suffix in LANGUAGES else str(file)
 
 
-def as_notebook(file: PurePosixPath) -> NotebookNode:
+def as_notebook(file: PurePosixPath, recorded: Mapping[str, NotebookNode]) -> NotebookNode:
     if file.suffix == ".ipynb":
-        solved = nbformat.read(course_root() / "solutions" / file.name, as_version=4)
+        solved = copy.deepcopy(recorded[file.name])
         if file.parts[0] == "solutions":
             return fold_predicted(solved)
         return for_reading(nbformat.read(course_root() / file, as_version=4), solved)
@@ -52,6 +57,12 @@ def write_pages(folder: Path, files: Iterable[Path], lessons: Sequence[Lesson], 
         extra_template_paths=[str(TEMPLATES)],
     )
 
+    with ThreadPoolExecutor(2) as pool:
+        solved = pool.map(
+            made_playable, [course_root() / "solutions" / each.file for each in lessons]
+        )
+        recorded = {each.file: notebook for each, notebook in zip(lessons, solved, strict=True)}
+
     def write(place: str, layout: str, **values: object) -> None:
         html = render(layout, root="../" * place.count("/"), **values)
         (folder / place).write_text(html, encoding="utf-8")
@@ -62,21 +73,36 @@ def write_pages(folder: Path, files: Iterable[Path], lessons: Sequence[Lesson], 
         if place == str(file):
             shutil.copyfile(course_root() / file, folder / place)
             continue
-        body = BeautifulSoup(exporter.from_notebook_node(as_notebook(file))[0], "html.parser")
+        html, _ = exporter.from_notebook_node(as_notebook(file, recorded))
+        body = BeautifulSoup(html, "html.parser")
+        let_wide_parts_scroll(body)
+        mark_routes(body)
         name_headings(body)
         relink(body, str(file), pages)
         title = body.h1.get_text() if body.h1 else file.name
         lesson = next((each for each in lessons if each.file == file.name), None)
         write(place, "page.html", title=title, body=str(body), lesson=lesson)
-    write("index.html", "front.html", title="Contract tests that can fail", lessons=lessons)
+    title = "Contract tests that can fail"
+    write(
+        "index.html", "front.html", title=title, lessons=lessons, routes=ROUTES, board=front_board()
+    )
     write("install.html", "install.html", title="Install the course", wheel=wheel)
     (folder / "style.css").write_text(style_sheet(), encoding="utf-8")
+    for script in (SCRIPT, SCRIPTS / "pages.js", SCRIPTS / "front.js", SCRIPTS / "progress.js"):
+        shutil.copyfile(script, folder / script.name)
+
+
+def let_wide_parts_scroll(body: BeautifulSoup) -> None:
+    """By themselves, on a narrow screen, and by keyboard too."""
+    for table in body.select("table:not(.liarlab table)"):
+        table.wrap(body.new_tag("div", attrs={"class": "scrolls", "tabindex": "0"}))
+    for code in body.select("pre"):
+        code["tabindex"] = "0"
 
 
 def style_sheet() -> str:
-    light, dark = (
-        HtmlFormatter(style=style, nobackground=True).get_style_defs(".highlight")
-        for style in ("default", "github-dark")
-    )
-    ours = (TEMPLATES / "style.css").read_text(encoding="utf-8")
-    return f"{light}\n@media (prefers-color-scheme: dark) {{\n{dark}\n}}\n{ours}"
+    parts = []
+    for scheme, style in (("light", "default"), ("dark", "github-dark")):
+        colours = HtmlFormatter(style=style, nobackground=True).get_style_defs(".highlight")
+        parts.append(f"@media (prefers-color-scheme: {scheme}) {{\n{colours}\n}}")
+    return "\n".join([*parts, (TEMPLATES / "style.css").read_text(encoding="utf-8")])

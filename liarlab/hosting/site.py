@@ -52,7 +52,7 @@ def build_site(folder: Path, step: Callable[[str], None] = lambda _: None) -> No
             totalBytes=bytes_to_fetch(source / RUNTIME),
         )
         add_our_scripts(site / "run")
-        step("writing the pages")
+        step("recording the boards, and writing the pages")
         wheel = pack("liarlab", package_files(course_files()), site, for_pip=True)
         write_pages(site, course_files(), lessons, wheel.name)
         publish(site, folder)

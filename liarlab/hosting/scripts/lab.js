@@ -16,7 +16,11 @@ function nameDownloadsLikeTheirFiles() {
 function hideTheFileListOnAPhone(app) {
   const hide = () => PHONE.matches && app.shell.collapseLeft();
   app.shell.currentChanged.connect(hide);
-  hide();
+  // A link to a lesson opens it, and then shows it in the file list.
+  app.commands.commandExecuted.connect((_, { id, result }) => {
+    if (id === "docmanager:show-in-file-browser") result.then(hide);
+  });
+  app.restored.then(hide);
 }
 
 async function showPythonLoading(app) {
@@ -44,6 +48,6 @@ nameDownloadsLikeTheirFiles();
 while (!window.jupyterapp) await pause();
 const app = window.jupyterapp;
 showPythonLoading(app);
+hideTheFileListOnAPhone(app);
 await app.restored;
 keepEachFileInOneTab(app);
-hideTheFileListOnAPhone(app);
