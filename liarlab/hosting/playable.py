@@ -15,6 +15,7 @@ from nbformat.v4 import new_code_cell
 
 from liarlab.errors import LabError
 from liarlab.hosting.reading import code_cells
+from liarlab.lessons.course_copy import copy_course
 from liarlab.lessons.widgets.board import board
 from liarlab.transports.frames import Json
 
@@ -47,9 +48,12 @@ def made_playable(path: Path) -> NotebookNode:
     client = NotebookClient(run, timeout=600, record_timing=False, store_widget_state=False)
     client.coalesce_streams = True
     with tempfile.TemporaryDirectory() as folder:  # a lesson may write files
+        copy_course(Path(folder))
         try:
             environment = {**os.environ, "LIARLAB_PROGRESS": ""}
-            client.execute(cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+            client.execute(
+                cwd=Path(folder, "solutions"), env=environment, stderr=subprocess.DEVNULL
+            )
         except (CellExecutionError, CellTimeoutError) as error:
             raise LabError(f"Could not record the boards of {path}: {error}") from None
     for cell, recorded in zip(needed, run.cells[1:], strict=True):
