@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from liarlab.contracts.server.clause import ServerClause
+from liarlab.contracts.server.clause import STAMPED, ServerClause
 from liarlab.contracts.server.clauses import CLAUSES
-from liarlab.contracts.server.clauses.registry import STAMPED
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
 from liarlab.report.findings import WHOSE

@@ -10,13 +10,12 @@ from liarlab.clients.http import serving
 from liarlab.clients.server import MarkingServer
 from liarlab.clients.stage import Stage
 from liarlab.contracts.client.clauses import CLIENT_CLAUSES, judge
-from liarlab.contracts.client.observation import Observation
+from liarlab.contracts.client.observation import ClientObservation
 from liarlab.contracts.client.remarks import remarks
 from liarlab.display.spinner import working
 from liarlab.errors import interruptible
 from liarlab.probe import arguments, inputs
 from liarlab.probe.arguments import Names
-from liarlab.probe.selection import some_clauses
 from liarlab.report.report import Report, report
 from liarlab.text import clip
 from liarlab.transports.command import Command, argv_of
@@ -28,7 +27,7 @@ def audit_client(
     driver: Command, *, caches: bool = False, require: Names | None = None, timeout: float = 30
 ) -> Report:
     """Judge the client behind `driver`, as `liarlab audit-client` does."""
-    required = [] if require is None else some_clauses(require, "require", clause_ids)
+    required = arguments.clauses(require, "require", clause_ids)
     seen = observe_driver(argv_of(driver), arguments.seconds(timeout))
     return report(
         PROTOCOL,
@@ -52,7 +51,7 @@ class RealClock:
         time.sleep(ms / 1000)
 
 
-def observe_driver(argv: Sequence[str], timeout: float = 30) -> Observation:
+def observe_driver(argv: Sequence[str], timeout: float = 30) -> ClientObservation:
     clock = RealClock()
     server = MarkingServer(clock.now)
     with (

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from liarlab.clients.honest import Transport
 from liarlab.clients.in_memory import InMemory
 from liarlab.clients.server import Page
-from liarlab.clients.stage import Client
+from liarlab.clients.stage import ClientUnderTest
 from liarlab.contracts.client.observation import PUBLIC_LIST
 from liarlab.probe.connection import Misuse
 
 
 class LaunchedClient:
-    def __init__(self, make: Callable[[Transport], Client], ttl_ms: int) -> None:
+    def __init__(self, make: Callable[[Transport], ClientUnderTest], ttl_ms: int) -> None:
         if type(ttl_ms) is not int:
             raise Misuse("ttl_ms is a whole number of ms, as in ttl_ms=1000.")
         self.ttl_ms = ttl_ms

@@ -15,8 +15,8 @@ from liarlab.contracts.client.observation import (
     PROMPTS,
     PUBLIC_LIST,
     PUBLIC_READ,
+    ClientObservation,
     Kind,
-    Observation,
 )
 
 HOUR, SECOND, BRIEF = 3_600_000, 1000, 500
@@ -33,7 +33,7 @@ ROUNDS = 20  # of experiments in `observe`, for a progress bar
 OPAQUE = " 007/+=%20"  # trimming, decoding or parsing it would change it
 
 
-def observe(stage: Stage) -> Observation:
+def observe(stage: Stage) -> ClientObservation:
     """A public list may be handed to every token, so it would answer for all later trials.
 
     Hence those with a long TTL are used only on a client that keeps no private list.

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from liarlab.clients.experiments import observe
 from liarlab.clients.honest import Refused, Transport, frame_for, listen_request
 from liarlab.clients.server import Listener, MarkingServer
-from liarlab.clients.stage import Client, Stage
-from liarlab.contracts.client.observation import Observation
+from liarlab.clients.stage import ClientUnderTest, Stage
+from liarlab.contracts.client.observation import ClientObservation
 from liarlab.transports.frames import Json
 from liarlab.transports.listings import TOOLS
 
@@ -54,10 +54,10 @@ class InMemory:
 
         self.server.listen(Listener(token, frame_for(listen_request(token)), deliver))
 
-    def stage(self, make: Callable[[Transport], Client]) -> Stage:
+    def stage(self, make: Callable[[Transport], ClientUnderTest]) -> Stage:
         """Each trial gets a new client, so that one fault does not hide the next."""
         return Stage(self.server, self, lambda: make(self))
 
 
-def observe_in_memory(make: Callable[[Transport], Client]) -> Observation:
+def observe_in_memory(make: Callable[[Transport], ClientUnderTest]) -> ClientObservation:
     return observe(InMemory().stage(make))

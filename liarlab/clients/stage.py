@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Protocol
 
 from liarlab.clients.server import MarkingServer, Page, Script
-from liarlab.contracts.client.observation import READ, Ask, Kind, Observation, Trial
+from liarlab.contracts.client.observation import READ, Ask, ClientObservation, Kind, Trial
 
 # Reads are kept apart by their URIs, so they can all use the first token that a client sees.
 FIRST_TOKEN = "liarlab-bearer-token-0"
@@ -16,7 +16,7 @@ class GaveUp(Exception):
     """The client answered its user with an error. That is an observation, not a breakdown."""
 
 
-class Client(Protocol):
+class ClientUnderTest(Protocol):
     lists_prompts: bool
 
     def __call__(self, token: str, method: str, uri: str | None) -> list[str]:
@@ -37,7 +37,7 @@ class TrialRun:
     script: Script
     token: str
     uri: str | None
-    client: Client
+    client: ClientUnderTest
     server: MarkingServer
     clock: Clock
     asks: list[Ask] = field(default_factory=list)
@@ -97,7 +97,7 @@ Steps = Callable[[TrialRun], Iterator[float] | None]
 class Stage:
     server: MarkingServer
     clock: Clock
-    new_client: Callable[[], Client]  # called for each trial. A driver gives itself each time.
+    new_client: Callable[[], ClientUnderTest]  # called for each trial
     on_experiment: Callable[[str], None] = lambda _: None
     runs: list[TrialRun] = field(default_factory=list)
 
@@ -125,5 +125,5 @@ class Stage:
         return runs
 
     @property
-    def observation(self) -> Observation:
-        return Observation(tuple(run.trial for run in self.runs if run.asks))
+    def observation(self) -> ClientObservation:
+        return ClientObservation(tuple(run.trial for run in self.runs if run.asks))

@@ -10,8 +10,7 @@ from pathlib import Path
 from liarlab.contracts.server.clauses import EVERY_CLAUSE
 from liarlab.liar.account import Account
 from liarlab.liar.editor import Editor
-from liarlab.liar.listeners import Asked, Listeners, on_subscription
-from liarlab.liar.listeners import Send as Send
+from liarlab.liar.listeners import Asked, Listeners, Send, on_subscription
 from liarlab.liar.memory import Cursor, ListMemory
 from liarlab.liar.mutant import LIST_STAGES, Lie, Refusal, Wire, need
 from liarlab.transports import frames

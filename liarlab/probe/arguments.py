@@ -3,7 +3,7 @@
 import json
 import re
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from liarlab.errors import LabError
@@ -37,6 +37,14 @@ def names(given: Names, key: str) -> tuple[str, ...]:
             raise LabError(f"{inputs.name(key)} takes no JSON. Write it as {inputs.forms()[key]}.")
         given = given.split("," if "," in given else None)
     return tuple(dict.fromkeys(filter(None, (word.strip() for word in strings(given, key)))))
+
+
+def clauses(given: Names | None, key: str, known: Callable[[Names], list[str]]) -> list[str]:
+    """An empty list is refused: it comes from an unset variable, and would demand nothing."""
+    ids = [] if given is None else known(names(given, key))
+    if given is not None and not ids:
+        raise LabError(f"{inputs.name(key)} names no clause. Name one, or leave it out.")
+    return ids
 
 
 def pairs(given: Pairs | None, separator: str, key: str) -> dict[str, str]:

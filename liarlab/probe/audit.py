@@ -7,7 +7,7 @@ from functools import partial
 from liarlab.contracts.server.clause import Advertised
 from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
 from liarlab.contracts.server.remarks import remarks
-from liarlab.contracts.server.survey import judge_survey
+from liarlab.contracts.server.survey import clause_ids, judge_survey
 from liarlab.core.verdict import Verdict
 from liarlab.display.spinner import working
 from liarlab.errors import LabError, ProbeError, interruptible
@@ -15,12 +15,11 @@ from liarlab.probe import arguments, gaps, inputs
 from liarlab.probe.arguments import Names, Pairs
 from liarlab.probe.choose_target import choose_target
 from liarlab.probe.experiments import Plan, survey
-from liarlab.probe.selection import select
 from liarlab.report.report import Report, report
 from liarlab.transports.command import Command, argv_of
 from liarlab.transports.frames import Json
 from liarlab.transports.link import SecondCallerRefused, Unauthorized
-from liarlab.transports.listings import TOOLS
+from liarlab.transports.listings import TOOLS, split_id
 from liarlab.transports.relay_notes import relay_notes
 
 SKIPPED = Verdict("unproven", "Skipped.", not_proved="Do not skip it.")
@@ -63,7 +62,13 @@ def audit(
     if other_tools is not None and not target.has_other:
         option, form = inputs.name("other_tools"), inputs.forms()[other]
         raise LabError(f"{option} needs a second caller. Make one with {form}.")
-    selection = select(only, skip, require)
+    chosen = arguments.clauses(only, "only", clause_ids)
+    required = arguments.clauses(require, "require", clause_ids)
+    skipped = clause_ids(arguments.names(skip, "skip"))
+    if both := [id for id in required if id in skipped]:
+        raise LabError(f"{both[0]} is both required and skipped. Choose one.")
+    wanted = clause_ids([*(chosen or EVERY_CLAUSE), *required])
+    to_judge = [id for id in wanted if id not in skipped]
     given = {
         "tools": tools is not None,
         "cacheable": cacheable,
@@ -80,16 +85,18 @@ def audit(
     notes = []
     if change is not None and not callable(change):
         if OPERATORS & set(argv_of(change)):
-            plain = "ran in no shell, so > | && were plain words. Try: sh -c '…'."
+            plain = "did not run in a shell, so >, | and && had no effect. Wrap it in sh -c '…'."
             notes.append(f"{inputs.name('change')} {plain}")
         change = partial(arguments.run_change, argv_of(change), target.timeout, target.scrub)
     called = None if call is None else arguments.tool_call(call)
     uris = tuple(dict.fromkeys(uri.strip() for uri in arguments.strings(read, "read")))
     with working("Auditing") as step, advice_on_refusal(other):
         plan = Plan(called, change, True, step, uris, contract.tools)
-        seen = survey(target, selection.judged, plan)
-    judged = judge_survey(seen, contract, selection.judged)
-    shown = selection.shown(listing.method for listing in seen)
+        seen = survey(target, to_judge, plan)
+    judged = judge_survey(seen, contract, to_judge)
+    # A method that the server lacks gets no lines, but for the clauses asked for by name.
+    methods = {listing.method for listing in seen}
+    shown = [id for id in wanted if id in chosen + required or split_id(id)[1] in methods]
     notes = [
         *remarks(seen[TOOLS]),
         *gaps.idle_inputs([key for key in given if given[key]], uris, seen, judged),
@@ -103,7 +110,7 @@ def audit(
         {id: judged.get(id, SKIPPED) for id in shown},
         notes,
         inputs=inputs.forms(),
-        required=selection.required,
+        required=required,
         scrub=target.scrub,
     )
 

@@ -4,15 +4,15 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
-from liarlab.errors import LabError, ProbeError, interruptible
+from liarlab.errors import LabError, interruptible
 from liarlab.probe import arguments
 from liarlab.probe.connection import Connection
 from liarlab.probe.targets import Remote, closing
 from liarlab.text import printable, scrubber
 from liarlab.transports.command import Command, argv_of
 from liarlab.transports.frames import Json
-from liarlab.transports.greeting import greet
-from liarlab.transports.link import Link, NotMcp
+from liarlab.transports.greeting import open_and_greet
+from liarlab.transports.link import Link
 from liarlab.transports.relay_notes import front_stderr, relay_notes
 from liarlab.transports.stdio import StdioLink
 from liarlab.transports.url import is_url, secrets_of_url
@@ -73,17 +73,7 @@ def greeted(
     server: Command, headers: Mapping[str, str] | None = None, timeout: float = 30
 ) -> Iterator[tuple[Link, Json]]:
     """A connection in the server's own era, and the result of its greeting."""
+    connection = open_and_greet(lambda: opened(server, headers, timeout), not is_url(server))
     with ExitStack() as stack:
-        link = stack.enter_context(opened(server, headers, timeout))
-        try:
-            greeting = interruptible(greet)(link)
-        except NotMcp as left:
-            if is_url(server):
-                raise
-            # Some old servers exit when the first message is not `initialize`.
-            link = stack.enter_context(opened(server, headers, timeout))
-            try:
-                greeting = interruptible(greet)(link, legacy=True)
-            except ProbeError:
-                raise left from None
+        link, greeting = interruptible(stack.enter_context)(connection)
         yield link, greeting.result

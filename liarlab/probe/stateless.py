@@ -5,7 +5,6 @@ from dataclasses import replace
 from liarlab.contracts.server.clauses.stateless import moved
 from liarlab.contracts.server.observation import Call, Walk
 from liarlab.probe.listener import ChangeListener
-from liarlab.probe.plan import Gathered
 from liarlab.probe.run import MAIN, WITHOUT_DISCOVER, ProbeRun
 from liarlab.probe.steps import reply_or_error, walk
 from liarlab.transports.frames import Json
@@ -18,23 +17,24 @@ BARE = "without server/discover"
 def list_without_discover(run: ProbeRun) -> None:
     """List on a connection that was never greeted, and once more wherever that differs."""
 
-    def differs(seen: Gathered) -> bool:
-        assert seen.bare
-        return bool(moved(seen.first, seen.bare)) if seen.first else not seen.bare.pages
+    def differs(listing: Listing) -> bool:
+        first, bare = run.earliest(listing), run.seen[listing].bare
+        assert bare
+        return bool(moved(first, bare)) if first else not bare.pages
 
-    new = [each for each in run.wanting("bare") if not run.gathered[each].bare]
+    new = [each for each in run.wanting("bare") if not run.seen[each].bare]
     for listing, bare in bare_lists(run, new, BARE).items():
-        run.gathered[listing].bare = bare
-    unconfirmed = [x for x in run.wanting("bare") if not run.gathered[x].bare_again]
-    suspect = [each for each in unconfirmed if differs(run.gathered[each])]
+        run.note(listing, bare=bare)
+    unconfirmed = [x for x in run.wanting("bare") if not run.seen[x].bare_again]
+    suspect = list(filter(differs, unconfirmed))
     for listing, bare in bare_lists(run, suspect, f"{BARE}, again").items():
-        run.gathered[listing].bare_again = bare
+        run.note(listing, bare_again=bare)
 
 
 def bare_lists(run: ProbeRun, listings: list[Listing], label: str) -> dict[Listing, Walk]:
     if not listings:
         return {}
-    with run.connections.ungreeted(WITHOUT_DISCOVER) as link:
+    with run.open(WITHOUT_DISCOVER) as link:
         try:
             return run.first_lists(ChangeListener(link), label, listings)
         except NotMcp as error:
@@ -48,7 +48,7 @@ def list_after_call(run: ProbeRun, link: Link) -> None:
     if run.plan.call and (listings := run.wanting("call")):
         reply, after = call_and_list(run, link, listings, "after the call")
         for listing in listings:
-            run.gathered[listing].call = Call(run.plan.call[0], reply, after[listing])
+            run.note(listing, call=Call(run.plan.call[0], reply, after[listing]))
 
 
 def call_and_list(
@@ -61,10 +61,10 @@ def call_and_list(
 
 
 def repeat_a_suspect_call(run: ProbeRun) -> None:
-    calls = {each: seen.call for each, seen in run.gathered.items() if seen.call}
-    suspect = [x for x, call in calls.items() if moved(run.gathered[x].repeats[0], call.after)]
+    calls = {each: seen.call for each, seen in run.seen.items() if seen.call}
+    suspect = [x for x, call in calls.items() if moved(run.seen[x].repeats[0], call.after)]
     if suspect:
-        with run.connections.greeted(MAIN) as (link, _):
+        with run.greeted(MAIN) as (link, _):
             _, again = call_and_list(run, link, suspect, "after the call, again")
         for listing in suspect:
-            run.gathered[listing].call = replace(calls[listing], again=again[listing])
+            run.note(listing, call=replace(calls[listing], again=again[listing]))

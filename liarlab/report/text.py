@@ -3,9 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 
-from rich.console import Console
-from rich.table import Column, Table
-
+from liarlab.display.columns import columns
 from liarlab.report.findings import Finding, Findings
 
 WIDTH = 80
@@ -30,17 +28,6 @@ def wrapped(text: str, first: str, later: str) -> str:
     )
 
 
-def in_columns(rows: list[list[str]]) -> list[str]:
-    """Only the last column may wrap."""
-    if not rows:
-        return []
-    table = Table.grid(*(Column(no_wrap=True) for _ in rows[0][1:]), Column(), padding=(0, 1))
-    for row in rows:
-        table.add_row(*row)
-    lines = Console(width=WIDTH, markup=False, emoji=False).render_lines(table)
-    return ["".join(segment.text for segment in line).rstrip() for line in lines]
-
-
 def entry(id: str, found: Finding) -> list[str]:
     word = "FAIL" if found.failed else found.verdict
     body = [wrapped(text, INDENT, INDENT + "  ") for text in (found.evidence, *found.details)]
@@ -58,12 +45,12 @@ def grid(findings: Findings) -> list[str]:
     rows = [[name, *(mark(row.get(x)) for x in methods)] for name, row in findings.grid.items()]
     if rows and len(methods) > 1:
         rows.insert(0, ["(? is unproven)", *methods.values()])
-    return in_columns(rows)
+    return columns(rows, gap=1)
 
 
 def advice(findings: Findings) -> list[str]:
-    rows = [[f"  {input} ", ", ".join(names)] for input, names in findings.to_prove.items()]
-    lines = ["To prove more, pass:", *in_columns(rows)] if rows else []
+    rows = columns([input, ", ".join(names)] for input, names in findings.to_prove.items())
+    lines = ["To prove more, pass:", *(wrapped(row, "  ", INDENT) for row in rows)] if rows else []
     if rest := findings.out_of_reach:
         lines.append(wrapped(f"Unproven for other reasons: {', '.join(rest)}.", "", "  "))
     return lines

@@ -2,6 +2,8 @@
 
 import re
 import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 from liarlab.errors import ProbeError
@@ -21,6 +23,30 @@ class Greeting:
     result: Json  # of server/discover, or of initialize
     sent: float
     received: float
+
+
+@contextmanager
+def open_and_greet(
+    open_link: Callable[[], AbstractContextManager[Link]], stdio: bool, legacy: bool | None = None
+) -> Iterator[tuple[Link, Greeting]]:
+    """A connection in the server's own era. `legacy` is None if that is not known yet."""
+    start = time.monotonic()
+    with open_link() as link:
+        try:
+            greeting = greet(link, legacy=bool(legacy))
+        except NotMcp as error:
+            if legacy is not None or not stdio:
+                raise
+            stopped = error
+        else:
+            yield link, greeting
+            return
+    with open_link() as link:  # some old servers exit when the first message is not `initialize`
+        try:
+            greeting = greet(link, legacy=True, start=start)
+        except ProbeError:
+            raise stopped from None
+        yield link, greeting
 
 
 def greet(link: Link, *, legacy: bool = False, start: float | None = None) -> Greeting:

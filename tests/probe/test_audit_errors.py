@@ -151,7 +151,7 @@ def test_an_audit_needs_no_room_in_the_temp_folder(monkeypatch, tmp_path):
 
 def test_a_change_command_that_fails():
     change = shlex.join([sys.executable, "-c", "raise SystemExit('no such flag')"])
-    assert "exit code 1.\nno such flag" in refusal("--change", change, "--", *standalone())
+    assert "exit code 1.\n  no such flag" in refusal("--change", change, "--", *standalone())
 
 
 @pytest.mark.slow

@@ -114,7 +114,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Observation:
+class ClientObservation:
     trials: tuple[Trial, ...]
     claims_to_cache: bool = False
 

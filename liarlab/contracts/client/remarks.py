@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from liarlab.contracts.client.observation import LIST, READ, Observation
+from liarlab.contracts.client.observation import LIST, READ, ClientObservation
 from liarlab.text import clip
 
 # In these the server sends what a client may refuse, so an error there is no news.
 MAY_BE_REFUSED = {"missing", "negative", "retry", "bad cursor", "error"}
 
 
-def remarks(seen: Observation) -> Iterator[str]:
+def remarks(seen: ClientObservation) -> Iterator[str]:
     asks = [ask for t in seen.trials if t.experiment not in MAY_BE_REFUSED for ask in t.asks]
     if empty := [ask for ask in asks if not ask.handed]:
         errors = [f" The first error was: {clip(ask.error, 200)}" for ask in empty if ask.error]

@@ -7,7 +7,7 @@ from typing import Any
 from liarlab.core.clause import Clause, ClauseSet
 from liarlab.core.verdict import Unproven, Verdict, broken
 from liarlab.transports.frames import PROTOCOL
-from liarlab.transports.listings import TOOLS, Listing, id_on, split_id
+from liarlab.transports.listings import LISTINGS, TOOLS, Listing, id_on, split_id
 
 
 @dataclass(frozen=True)
@@ -64,3 +64,8 @@ class ServerClauses(ClauseSet[ServerClause]):
         if alike := [id for id in self if split_id(id)[0] == name]:
             return f"The ids of {name} are: {', '.join(alike)}."
         return f"The clauses are: {', '.join(id for id in self if '@' not in id)}."
+
+
+CLAUSES = ServerClauses()
+clause = CLAUSES.clause
+STAMPED = tuple(LISTINGS.values())  # for a clause that is about all six methods

@@ -37,7 +37,7 @@ class Sent:
             return f"a result with {stamp_in_words(self.ttl)}"
         if now >= self.received + self.ttl:
             age = f"{now - self.received:.0f} ms"
-            return f"a result with ttlMs {self.ttl} after {age}. Fresh is now < received + ttlMs"
+            return f"a result with ttlMs {self.ttl} after {age}, when it had expired"
         if self.forgotten and self.request["method"] == LIST:
             return "a list from before forget()"
         return ""

@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 
 from liarlab.bundled.scratch import Scratch
+from liarlab.core.mutant import Mutant
 from liarlab.lessons.notes.stock import SERVER_FILE, stock_source
 from liarlab.liar.library import load
 from liarlab.probe.connect import connect
@@ -24,31 +24,23 @@ def forget() -> str:
 """
 
 
-@dataclass(frozen=True)
-class EditedList:
-    name: str
-    edit: ListEdit
-    honest: bool = False
-    sentence: str = ""
-
-
-def variants() -> Iterator[EditedList]:
+def variants() -> Iterator[Mutant[ListEdit]]:
     """The most familiar come first."""
-    yield EditedList("the server as it is", lambda _: None, honest=True)
+    yield Mutant("the server as it is", "", None, lambda _: None)
     for lie in map(load().find, ["extra-fields", *NAMED_LIES, "extra-tool"]):
-        yield EditedList(lie.id, lie, lie.breaks is None, f"{lie.id}: {lie.sentence}")
-    yield EditedList("a twin that adds other fields", add_other_fields, honest=True)
+        yield Mutant(lie.id, f"{lie.id}: {lie.sentence}", lie.breaks, lie)
+    yield Mutant("a twin that adds other fields", "", None, add_other_fields)
     for place, word in enumerate(["first", "second"]):
-        for story, edit in {
-            "without": drop,
-            "that renames": rename,
-            "that repeats": repeat,
-        }.items():
-            yield EditedList(f"a list {story} its {word} tool", partial(edit, place))
+        for story, breaks, edit in [
+            ("without", "catalog-names", drop),
+            ("that renames", "catalog-names", rename),
+            ("that repeats", "names-unique", repeat),
+        ]:
+            yield Mutant(f"a list {story} its {word} tool", "", breaks, partial(edit, place))
     for ttl in ("60000", ""):
-        yield EditedList(f'a list stamped ttlMs: "{ttl}"', partial(stamp_ttl, ttl))
+        yield Mutant(f'a list stamped ttlMs: "{ttl}"', "", "ttl-valid", partial(stamp_ttl, ttl))
     # A suite that counts its calls, and not what it is sent, is out of step by now.
-    yield EditedList("the server as it is, once more", lambda _: None, honest=True)
+    yield Mutant("the server as it is, once more", "", None, lambda _: None)
 
 
 def add_other_fields(result: Json) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from liarlab.bundled.scratch import Scratch
 from liarlab.contracts.server.clauses import CLAUSES
+from liarlab.contracts.server.observation import ttl_of
 from liarlab.errors import ProbeError
 from liarlab.lessons.checking.checker import Outcome, Rejected
 from liarlab.lessons.notes.stock import FLAG_FILE, FLAGGED_TOOL, SERVER_FILE, TOOLS, is_stock
@@ -13,7 +14,7 @@ from liarlab.probe.audit import audit
 from liarlab.probe.connect import connect
 from liarlab.probe.connection import Connection, Misuse
 from liarlab.text import as_json, clip, printable
-from liarlab.transports.frames import Json, dig, is_ttl
+from liarlab.transports.frames import Json, dig
 
 TIMEOUT_S = 30
 WATCH_S = 3  # for the flag to show, beyond any TTL
@@ -74,7 +75,7 @@ def looks_across(server: Connection, flag: Path) -> list[Json]:
     """Raise the flag, and look until the list has changed or there is no point in waiting."""
     looks = [server.look()]
     flag.touch()
-    wait = min(ttl_of(looks[0]) / 1000, LONGEST_WAIT_S)
+    wait = min(ttl_of(looks[0]["result"]) / 1000, LONGEST_WAIT_S)
     deadline = time.monotonic() + wait + WATCH_S
     while time.monotonic() < deadline:
         looks.append(server.look())
@@ -87,17 +88,12 @@ def looks_across(server: Connection, flag: Path) -> list[Json]:
 
 def keeps_its_ttl(old: list[Json], new: Json) -> None:
     """A TTL shorter than the gap between two looks is still a promise to whoever looks in it."""
-    ttl = ttl_of(old[-1])
-    held_back = new["sent"] - old[-1]["received"] > max(ttl, 200) or ttl < ttl_of(old[0])
-    caught = any(look["sent"] + ttl_of(look) > new["received"] for look in old)
+    ttl = ttl_of(old[-1]["result"])
+    held_back = new["sent"] - old[-1]["received"] > max(ttl, 200) or ttl < ttl_of(old[0]["result"])
+    caught = any(look["sent"] + ttl_of(look["result"]) > new["received"] for look in old)
     if caught or (ttl > 0 and not held_back):
         evidence = f"It stamped ttlMs: {ttl:g} right up to the change, and told nobody."
         raise Rejected("wrong", f"It breaks ttl-kept ({CLAUSES['ttl-kept'].rule}).", evidence)
-
-
-def ttl_of(look: Json) -> float:
-    ttl = look["result"].get("ttlMs")
-    return ttl if is_ttl(ttl) else 0
 
 
 def names(result: Json) -> list[object]:

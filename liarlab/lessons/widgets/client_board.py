@@ -12,7 +12,7 @@ from liarlab.clients.contract import ClientContract
 from liarlab.clients.honest import Honest
 from liarlab.clients.in_memory import observe_in_memory
 from liarlab.contracts.client.clauses.evidence import story
-from liarlab.contracts.client.observation import Observation, Trial
+from liarlab.contracts.client.observation import ClientObservation, Trial
 from liarlab.contracts.client.remarks import remarks
 from liarlab.core.diff import line_diff
 from liarlab.core.matrix import Row
@@ -28,7 +28,7 @@ from liarlab.transports.command import Command, argv_of
 class Clients(ClientContract):
     """With `observe`, it judges someone's own client in place of ours."""
 
-    def __init__(self, observe: Callable[[], Observation] | None = None) -> None:
+    def __init__(self, observe: Callable[[], ClientObservation] | None = None) -> None:
         super().__init__()
         self._observe = observe
 
@@ -46,7 +46,7 @@ class Clients(ClientContract):
 class OwnClientBoard(Board):
     """It has no switches: the client on trial is what it is."""
 
-    def __init__(self, name: str, observe: Callable[[], Observation]) -> None:
+    def __init__(self, name: str, observe: Callable[[], ClientObservation]) -> None:
         self._name = name
         super().__init__(Clients(observe), [])
 
@@ -84,7 +84,7 @@ def client_board(
 def cache_board(cache: type) -> Board | View:
     latest = following(cache)
 
-    def observe() -> Observation:
+    def observe() -> ClientObservation:
         try:
             return replace(observe_in_memory(client_around(latest())), claims_to_cache=True)
         except Rejected as rejection:
@@ -111,7 +111,7 @@ def honest_trials() -> tuple[Trial, ...]:
     return observe_in_memory(Honest).trials
 
 
-def departure(seen: Observation, experiments: tuple[str, ...]) -> list[str]:
+def departure(seen: ClientObservation, experiments: tuple[str, ...]) -> list[str]:
     """The first of these trials that went otherwise than with the honest client, as a diff."""
     trials = [trial for trial in seen.trials if trial.experiment in experiments]
     pairs = [(told(honest_counterpart(trial)), told(trial)) for trial in trials]

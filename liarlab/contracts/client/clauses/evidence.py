@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from liarlab.contracts.client.observation import Answer, Ask, Observation, Trial
+from liarlab.contracts.client.observation import Answer, Ask, ClientObservation, Trial
 from liarlab.core.clause import Clause, ClauseSet
 from liarlab.core.verdict import Frame, Unproven
 
@@ -24,7 +24,7 @@ def methods(trials: Iterable[Trial]) -> str:
     return " and ".join(sorted({trial.kind.method for trial in trials}, reverse=True))
 
 
-def could_have_failed(seen: Observation, trials: Iterable[Trial], method: str = "") -> str:
+def could_have_failed(seen: ClientObservation, trials: Iterable[Trial], method: str = "") -> str:
     """The methods on which these trials count. Asking again is no merit without a cache."""
     if counted := [trial for trial in trials if trial.kind in seen.cached]:
         return methods(counted)

@@ -7,7 +7,7 @@ from liarlab.contracts.client.clauses.evidence import (
     not_observed,
     story,
 )
-from liarlab.contracts.client.observation import Observation
+from liarlab.contracts.client.observation import ClientObservation
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 
 ONLY_TWO = "Only tools/list and resources/read were asked for."
@@ -19,7 +19,7 @@ ONLY_TWO = "Only tools/list and resources/read were asked for."
     limit="That it reuses a result for the whole TTL. It may ask again sooner.",
     needs=("change",),
 )
-def fresh_reused(seen: Observation) -> Verdict:
+def fresh_reused(seen: ClientObservation) -> Verdict:
     """A fresh result is reused."""
     if reused := [trial for trial in seen.trials if trial.reused]:
         return kept(f"It answered a second ask from its cache, on {methods(reused)}.")
@@ -44,7 +44,7 @@ def fresh_reused(seen: Observation) -> Verdict:
     limit="One TTL was tried, and an overrun of less than a tenth of it would pass.",
     needs=("expiry",),
 )
-def stale_refetched(seen: Observation) -> Verdict:
+def stale_refetched(seen: ClientObservation) -> Verdict:
     """Once the TTL has run out, the user gets a new result."""
     for trial in seen.of("expiry"):
         if trial.asks[-1].repeats(trial.asks[0]):
@@ -66,7 +66,7 @@ def stale_refetched(seen: Observation) -> Verdict:
     return kept(f"After the TTL its user got a new result, on {where}.")
 
 
-def never_fresh(seen: Observation, experiment: str, stamp: str, harm: str) -> Verdict:
+def never_fresh(seen: ClientObservation, experiment: str, stamp: str, harm: str) -> Verdict:
     trials = seen.of(experiment)
     for trial in trials:
         if trial.asks[1].repeats(trial.asks[0]):
@@ -85,13 +85,13 @@ def never_fresh(seen: Observation, experiment: str, stamp: str, harm: str) -> Ve
     limit=ONLY_TWO,
     needs=("zero",),
 )
-def zero_is_stale(seen: Observation) -> Verdict:
+def zero_is_stale(seen: ClientObservation) -> Verdict:
     """A result with ttlMs: 0 is not reused."""
     return never_fresh(seen, "zero", "ttlMs: 0", "Users see live data frozen.")
 
 
 @clause("SHOULD", cause="The default TTL is not 0.", limit=ONLY_TWO, needs=("missing",))
-def missing_is_stale(seen: Observation) -> Verdict:
+def missing_is_stale(seen: ClientObservation) -> Verdict:
     """A result with no ttlMs is not reused."""
     harm = "Users of an older server rely on a promise that it never made."
     return never_fresh(seen, "missing", "no ttlMs", harm)
@@ -103,7 +103,7 @@ def missing_is_stale(seen: Observation) -> Verdict:
     limit=ONLY_TWO,
     needs=("negative",),
 )
-def negative_is_stale(seen: Observation) -> Verdict:
+def negative_is_stale(seen: ClientObservation) -> Verdict:
     """A result with a negative ttlMs is not reused."""
     harm = "One slip in a server's countdown leaves users with old data."
     return never_fresh(seen, "negative", "a negative ttlMs", harm)
@@ -115,7 +115,7 @@ def negative_is_stale(seen: Observation) -> Verdict:
     limit="It was watched for a few seconds. A slower timer would pass.",
     needs=("idle",),
 )
-def no_polling(seen: Observation) -> Verdict:
+def no_polling(seen: ClientObservation) -> Verdict:
     """The TTL is not used as a polling interval."""
     trials = [trial for trial in seen.of("idle") if trial.answered]
     unasked = [[a for a in t.answers if a.sent > t.asks[0].ended] for t in trials]

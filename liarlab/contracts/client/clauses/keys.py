@@ -7,7 +7,7 @@ from liarlab.contracts.client.clauses.evidence import (
     not_observed,
     story,
 )
-from liarlab.contracts.client.observation import LIST, PROMPTS, READ, Observation
+from liarlab.contracts.client.observation import LIST, PROMPTS, READ, ClientObservation
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 
 
@@ -17,7 +17,7 @@ from liarlab.core.verdict import Unproven, Verdict, broken, kept
     limit="Only URIs and cursors were varied.",
     needs=("uris", "cursors"),
 )
-def keyed_by_request(seen: Observation) -> Verdict:
+def keyed_by_request(seen: ClientObservation) -> Verdict:
     """One URI or cursor is never answered with another's result."""
     for trial in sorted(seen.trials, key=lambda trial: trial.experiment != "uris"):
         for ask in trial.asks:
@@ -41,7 +41,7 @@ def keyed_by_request(seen: Observation) -> Verdict:
     limit="Only the tools and the prompts were compared.",
     needs=("methods",),
 )
-def keyed_by_method(seen: Observation) -> Verdict:
+def keyed_by_method(seen: ClientObservation) -> Verdict:
     """One method is never answered with another's result."""
     if not any(trial.experiment == "methods" for trial in seen.trials):
         raise Unproven(
@@ -68,7 +68,7 @@ def keyed_by_method(seen: Observation) -> Verdict:
     limit="Callers differed only by their bearer tokens.",
     needs=("callers",),
 )
-def private_not_shared(seen: Observation) -> Verdict:
+def private_not_shared(seen: ClientObservation) -> Verdict:
     """One token's private result is never given to another."""
     for trial in sorted(seen.trials, key=lambda trial: trial.experiment != "callers"):
         for ask in trial.asks:
@@ -91,7 +91,7 @@ def private_not_shared(seen: Observation) -> Verdict:
     limit="A retry with inputResponses is tried only if the client declares form elicitation.",
     needs=("retry",),
 )
-def retry_not_cached(seen: Observation) -> Verdict:
+def retry_not_cached(seen: ClientObservation) -> Verdict:
     """The result of an input_required retry is not reused."""
     trials = [trial for trial in seen.of("retry") if trial.answered]
     for trial in trials:
@@ -110,7 +110,7 @@ def retry_not_cached(seen: Observation) -> Verdict:
     limit="Only a JSON-RPC error was sent, and it may hold off for two seconds after one.",
     needs=("error",),
 )
-def error_not_cached(seen: Observation) -> Verdict:
+def error_not_cached(seen: ClientObservation) -> Verdict:
     """An error is not kept, and served in place of a result."""
     trials = [trial for trial in seen.of("error") if trial.asks[0].refused]
     for trial in trials:
@@ -134,7 +134,7 @@ def error_not_cached(seen: Observation) -> Verdict:
     limit="It had about two seconds to act on each notification.",
     needs=("change",),
 )
-def notification_invalidates(seen: Observation) -> Verdict:
+def notification_invalidates(seen: ClientObservation) -> Verdict:
     """If the client listens, a notification makes its entry stale, even one still on its way."""
     faults = {
         "announced": "It kept its {} result after a notification.",

@@ -1,7 +1,7 @@
 """A list that comes in pages, each of them cached apart."""
 
 from liarlab.contracts.client.clauses.evidence import clause, could_have_failed, not_observed, story
-from liarlab.contracts.client.observation import LIST, Ask, Observation, Trial
+from liarlab.contracts.client.observation import LIST, Ask, ClientObservation, Trial
 from liarlab.core.verdict import Verdict, broken, kept
 
 
@@ -23,7 +23,7 @@ def read_whole(looks: list[tuple[Trial, Ask]], fault: str, success: str) -> Verd
     limit="The list had three pages.",
     needs=("pages", "cursors"),
 )
-def pages_followed(seen: Observation) -> Verdict:
+def pages_followed(seen: ClientObservation) -> Verdict:
     """A list is read to its last page."""
     looks = [(trial, trial.asks[0]) for trial in seen.of("pages")]
     looks += [(t, t.asks[1]) for t in seen.of("cursors") if t.is_whole(t.asks[0])]
@@ -38,7 +38,7 @@ def pages_followed(seen: Observation) -> Verdict:
     needs=("odd cursors",),
     rests_on=("pages-followed",),
 )
-def cursor_opaque(seen: Observation) -> Verdict:
+def cursor_opaque(seen: ClientObservation) -> Verdict:
     """A cursor goes back as it came, even an empty one."""
     looks = [(trial, trial.asks[0]) for trial in seen.of("odd cursors")]
     fault = "It follows plain cursors, but not one with a space and signs, or an empty one."
@@ -52,7 +52,7 @@ def cursor_opaque(seen: Observation) -> Verdict:
     needs=("page expiry",),
     rests_on=("stale-refetched", "keyed-by-request", "cursor-opaque"),
 )
-def page_expires_alone(seen: Observation) -> Verdict:
+def page_expires_alone(seen: ClientObservation) -> Verdict:
     """A page whose own TTL has run out is fetched again."""
     trials = [t for t in seen.of("page expiry") if t.answered and t.is_whole(t.asks[0])]
     for trial in trials:
@@ -78,7 +78,7 @@ def page_expires_alone(seen: Observation) -> Verdict:
     needs=("bad cursor",),
     rests_on=("cursor-opaque",),
 )
-def bad_cursor_restarts(seen: Observation) -> Verdict:
+def bad_cursor_restarts(seen: ClientObservation) -> Verdict:
     """After a cursor is refused, every cached page is dropped and the list is read anew."""
     trials = seen.of("bad cursor")
     for trial in trials:

@@ -1,10 +1,9 @@
 """A server's clauses. Each is a pure predicate: an observation goes in, a verdict comes out."""
 
-from liarlab.contracts.server.clause import ServerClauses
+from liarlab.contracts.server.clause import CLAUSES, ServerClauses
 from liarlab.transports.listings import LISTINGS
 
 # isort: off
-from liarlab.contracts.server.clauses.registry import CLAUSES
 from liarlab.contracts.server.clauses import shape, one_list, several_lists, pages, stateless  # noqa: F401
 from liarlab.contracts.server.clauses import reuse, listening, callers  # noqa: F401  (they register)
 

@@ -1,13 +1,12 @@
 """The clauses that need a second caller."""
 
-from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clause import STAMPED, Advertised, clause
 from liarlab.contracts.server.clauses.evidence import (
     change_between,
     names_of,
     set_difference,
     whole,
 )
-from liarlab.contracts.server.clauses.registry import STAMPED, clause
 from liarlab.contracts.server.observation import Observation, Walk, differ
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 from liarlab.text import count

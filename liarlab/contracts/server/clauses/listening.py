@@ -1,7 +1,6 @@
 """The clauses about what a server may send unasked: on a subscription, and on stdout."""
 
-from liarlab.contracts.server.clause import Advertised
-from liarlab.contracts.server.clauses.registry import clause
+from liarlab.contracts.server.clause import Advertised, clause
 from liarlab.contracts.server.clauses.reuse import TRIGGER
 from liarlab.contracts.server.clauses.several_lists import ON_STDIO
 from liarlab.contracts.server.observation import Observation

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clause import STAMPED, Advertised, clause
 from liarlab.contracts.server.clauses.evidence import (
     at_least_two,
     envelope,
@@ -15,7 +15,6 @@ from liarlab.contracts.server.clauses.evidence import (
     set_difference,
     whole,
 )
-from liarlab.contracts.server.clauses.registry import STAMPED, clause
 from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 from liarlab.text import as_json, count, listed

@@ -1,11 +1,10 @@
 """The clauses about a list that comes in pages."""
 
-from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clause import Advertised, clause
 from liarlab.contracts.server.clauses.evidence import (
     answered,
     envelope,
 )
-from liarlab.contracts.server.clauses.registry import clause
 from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.core.verdict import Frame, Unproven, Verdict, broken, kept
 from liarlab.text import count

@@ -2,9 +2,8 @@
 
 from itertools import combinations
 
-from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clause import STAMPED, Advertised, clause
 from liarlab.contracts.server.clauses.evidence import change_between, whole
-from liarlab.contracts.server.clauses.registry import STAMPED, clause
 from liarlab.contracts.server.observation import (
     Observation,
     announces_change,

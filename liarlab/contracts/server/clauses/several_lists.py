@@ -1,6 +1,6 @@
 """The clauses that need a second list or a second process."""
 
-from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clause import Advertised, clause
 from liarlab.contracts.server.clauses.evidence import (
     answered,
     at_least_two,
@@ -9,7 +9,6 @@ from liarlab.contracts.server.clauses.evidence import (
     order_difference,
     whole,
 )
-from liarlab.contracts.server.clauses.registry import clause
 from liarlab.contracts.server.observation import Observation, Walk, canonical
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 from liarlab.text import as_json

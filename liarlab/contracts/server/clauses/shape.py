@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clause import STAMPED, Advertised, clause
 from liarlab.contracts.server.clauses.evidence import answered, envelope, every_page
-from liarlab.contracts.server.clauses.registry import STAMPED, clause
 from liarlab.contracts.server.observation import Observation
 from liarlab.core.verdict import Verdict, broken, kept
 from liarlab.text import as_json

@@ -1,12 +1,11 @@
 """The clause that a list does not depend on what the connection has seen."""
 
-from liarlab.contracts.server.clause import Advertised
+from liarlab.contracts.server.clause import Advertised, clause
 from liarlab.contracts.server.clauses.evidence import (
     names_of,
     set_difference,
     whole,
 )
-from liarlab.contracts.server.clauses.registry import clause
 from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 from liarlab.transports.listings import PROMPTS, RESOURCES, TOOLS

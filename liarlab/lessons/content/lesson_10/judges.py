@@ -26,19 +26,19 @@ def stronger_suite(answer: object) -> Outcome:
     variants = list(lists.variants())
     with working("Running your suite"), lists.stock_server() as stock:
         for variant in variants:
-            server, said = lists.Edited(stock, variant.edit), ""
+            server, said = lists.Edited(stock, variant.edits), ""
             try:
-                attempt(suite, variant.name, server, allow=OBJECTIONS)
+                attempt(suite, variant.id, server, allow=OBJECTIONS)
             except OBJECTIONS as error:
                 said = blame(error)
             sent = "it sent: " + "  ".join(outline(server.list_tools()))
-            if said and variant.honest:
-                sentence = f"It fails on {variant.name}, which is honest."
+            if said and not variant.breaks:
+                sentence = f"It fails on {variant.id}, which is honest."
                 raise Rejected("false alarm", sentence, f"{said}\n{sent}")
-            if not (said or variant.honest):
+            if variant.breaks and not said:
                 evidence = f"{variant.sentence}\n{sent}".strip()
-                raise Rejected("missed", f"No assert fails on {variant.name}.", evidence)
-    others = sum(not variant.honest for variant in variants) - len(lists.NAMED_LIES)
+                raise Rejected("missed", f"No assert fails on {variant.id}.", evidence)
+    others = sum(bool(variant.breaks) for variant in variants) - len(lists.NAMED_LIES)
     evidence = (
         f"caught: {', '.join(lists.NAMED_LIES)}, and {others} more of their kinds\n"
         "cleared: the server as it is, and twins that add fields"
