@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -27,7 +27,6 @@ class Engine:
         launch: int | None = 0,
         caller: str = "guest",
         change_file: Path | None = None,
-        remark: Callable[[str], None] = lambda _: None,
         account: Account | None = None,
         *,
         http: bool = False,
@@ -37,7 +36,7 @@ class Engine:
         self.caller = caller
         self.tokens = {token: who for lie in lies for token, who in lie.tokens.items()}
         self.clock: float | None = None  # lesson 6 winds it by hand
-        self.account = account or Account(remark)
+        self.account = account or Account()
         self._announcers = {lie.listing: lie for lie in lies if lie.announces}
         self.listeners = Listeners(list(self._announcers))
         self._wire = Wire(discovered=False, launch=launch)
