@@ -1,5 +1,6 @@
 """Tables for the terminal. Markup is off, so a server's text stays text."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from rich.console import Console
@@ -7,6 +8,7 @@ from rich.text import Text
 
 from liarlab.core.clause import Clause
 from liarlab.core.matrix import Matrix, Row
+from liarlab.display.columns import columns
 from liarlab.text import one_line, printable
 from liarlab.transports.listings import split_id
 
@@ -34,14 +36,15 @@ def conclude(problems: list[str], ok: str) -> int:
 
 
 def grid(rows: Mapping[str, Row], clauses: Sequence[Clause]) -> None:
-    width = max(map(len, rows)) + 1
-    for number, clause in enumerate(clauses):
-        say(f"{'':{width}}{'| ' * number}{clause.id} ({clause.rule})")
+    lines = [("", f"{'| ' * n}{clause.id} ({clause.rule})") for n, clause in enumerate(clauses)]
     for id, row in rows.items():
-        verdicts = [row.verdicts[clause.id].state for clause in clauses]
-        marks = Text(" ").join(Text(MARK[v], COLOUR[v]) for v in verdicts)
+        marks = " ".join(MARK[row.verdicts[clause.id].state] for clause in clauses)
         about = row.breaks or ("honest twin" if row.kind == "twin" else "honest")
-        console().print(Text.assemble(f"{id:{width}}", marks, f"  {about}"), soft_wrap=True)
+        lines.append((id, f"{marks}  {about}"))
+    for line in map(Text, columns(lines, gap=1)):
+        for state, mark in MARK.items():
+            line.highlight_regex(f"(?<= ){re.escape(mark)}(?= )", COLOUR[state])
+        console().print(line, soft_wrap=True)
     say("")
 
 

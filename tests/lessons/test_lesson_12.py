@@ -90,6 +90,10 @@ def made_up_tag(how_many):
     return lambda api: all(status_with(api, page, '"x"') == 200 for page in pages(api)[:how_many])
 
 
+def not_the_page(api):
+    return all(status_with(api, page, page.headers["ETag"]) != 200 for page in pages(api))
+
+
 def knows_our_tags(api):
     return all(re.fullmatch('(W/)?"[0-9a-f]{8}"', page.headers["ETag"]) for page in pages(api))
 
@@ -101,6 +105,7 @@ def knows_our_tags(api):
         ("etags", "etag-follows-content", knows_our_tags, "miss 6 lies about: “When anything"),
         ("etags", "old-tag-gets-200", made_up_tag(1), "miss 5 lies about: “Ask for"),
         ("etags", "old-tag-gets-200", made_up_tag(9), "miss 3 lies about: “Ask for"),
+        ("etags", "own-tag-gets-304", not_the_page, "miss 1 lie about: “Ask for"),
         ("baskets", "strangers-refused", challenges, "miss 4 lies"),
         ("catalog", "each-once", at_least_total, "miss 1 lie"),
     ],

@@ -108,7 +108,21 @@ def etag_blind_to(cents: float, shop: Shop, number: int) -> str:
     return f'"{digest({**page, "items": items})}"'
 
 
+def restated(honest: int, lie: int) -> Callable[[Shop, int, Json], ShopReply]:
+    def catalog(shop: Shop, number: int, request: Json) -> ShopReply:
+        reply = Shop.catalog(shop, number, request)
+        if "HTTP_IF_NONE_MATCH" in request and reply.status == honest:
+            reply.status = lie
+        return reply
+
+    return catalog
+
+
 def etag_liars() -> Iterator[Variant]:
+    yield variant("conditional", "answers 412 to its own tag", catalog=restated(304, 412))
+    yield variant(
+        "conditional", "answers 412 to another tag", "new-etag", catalog=restated(200, 412)
+    )
     yield from on_each_page("etag", "sends no ETag", "conditional", "new-etag", etag=always(""))
     yield from on_each_page("conditional", "never answers 304", matches=always(False))
     yield from on_each_page(
