@@ -2,6 +2,7 @@
 
 import re
 import sys
+from html import unescape
 from types import SimpleNamespace
 
 import httpx2
@@ -9,20 +10,15 @@ import pytest
 
 import liarlab as lab
 from liarlab.core.output import MAX_LINES
+from liarlab.lessons.checking.record import Record
 from liarlab.lessons.content import questions
 from liarlab.lessons.sdk.demos import live_through_change
 from liarlab.lessons.widgets.timeline import EARLIEST, LATEST, STEP
-from liarlab.liar.library import load
 from tests.helpers import succeed
 from tests.lessons.proxy import mock_proxy
 
 WORSE = ["no-ttl", "no-scope", "missing-tool", "reversed"]
 NASTY = "<img src=x onerror=alert(1)>"
-
-
-def controls(widget):
-    children = getattr(widget, "children", ())
-    return [each for child in children for each in controls(child)] or [widget]
 
 
 def blank(result): ...
@@ -40,70 +36,106 @@ def endless(result):
 
 
 def marked_lines(html):
-    return re.findall(r'<div style="padding:0 6px;background[^>]*>(.*?)</div>', html)
+    lines = re.findall(r'<(?:ins|del) class="ll-line">(.*?)</(?:ins|del)>', html)
+    return [unescape(re.sub("</?code>", "", line)) for line in lines]
 
 
-def test_the_or_checker_stays_ok_until_the_last_lie_dies():
+def lit_wires(board):
+    return re.findall(r'<i class="ll-(\w+)">', board.html)
+
+
+def notebook(source):
+    """The names that a cell has defined. Call its `run` to run another."""
+    names = {"lab": lab}
+    names["run"] = lambda source: exec(source, names)
+    names["run"](source)
+    return names
+
+
+def test_one_lit_wire_keeps_the_or_test_passing_until_the_last_lie_is_gone():
     board = lab.board(WORSE, on="worse", or_checker=lambda result: result != lab.ask("good"))
-    *switches, honest, worse, _, area = controls(board.widget)
-    assert "Per-clause checker: ✓ OK" in area.value
-    for switch in switches:
-        assert "OR checker: ✓ OK" in area.value
-        switch.value = False
-        assert "Per-clause checker: ✗ FAILS" in area.value
-    assert "OR checker: ✗ FAILS" in area.value
-    worse.click()
-    assert area.value.count("✗ BREAKS") == 4
-    honest.click()
-    assert area.value.count("✓ keeps") == 4
+    assert "OR test: ✓ Passes. " in board.text and "Per-clause test: ✓ Passes" in board.text
+    for mended, lie in enumerate(WORSE[:-1], 1):
+        board.move({lie: False})
+        assert lit_wires(board) == ["dark"] * mended + ["lie"] * (4 - mended)
+        assert f"OR test: ✓ Passes, with {mended} check" in board.text
+        assert board.text.count("◌ untested") == mended
+        assert "Per-clause test: ✗ Fails. No lie is left to test ttl-present" in board.text
+        assert len(board.picture.status.split()) < 25
+    assert "OR test: ✗ Fails. There is no lie to catch." in board.move({WORSE[-1]: False}).text
+    assert board.move(board.presets["Worse"]).text.count("● catches the lie") == 4
+
+
+@pytest.mark.parametrize(
+    ("check", "on", "mark", "verdict"),
+    [
+        (lambda r: "ttlMs" in r, "worse", "● catches", "✓ Passes."),
+        (lambda r: int("ttlMs" in r), "worse", "● catches", "✓ Passes."),
+        (lambda r: "ttlMs" in r, "no-scope", "◌ untested", "✗ Fails. No lie is left to test ttl-"),
+        (lambda r: True, "worse", "✗ misses", "✗ Fails. ttl-present: Your check says True."),
+        (lambda r: "ttlMs" in r or None, "worse", "✗ misses", "✗ Fails. .* says None"),
+        (lambda r: False, "worse", "✗ false alarm", "✗ Fails. .* says False of the good server"),
+        (lambda r: "ttlMs" in r and None, "worse", "? can't", ". No answer. .* None .* the good"),
+        (lambda r: r["ttlMs"] > 0, "worse", "⚠ crashed", "✗ Fails. .* crashed: KeyError"),
+        (lambda r: sys.exit(), "worse", "⚠ crashed", "✗ Fails. .* crashed: SystemExit"),
+        (lambda r: str("ttlMs" in r), "worse", "⚠ crashed", "✗ Fails. .* returned 'False'"),
+        (blank, "worse", "○ not written", ". No answer. .* is not written yet."),
+        (begun, "worse", "○ not written", ". No answer. .* is not written yet."),
+        (lambda r: blank(r), "worse", "○ not written", ". No answer. .* calls blank, which is not"),
+        (lambda r: "cacheScope" in r, WORSE[1:], "⚠ trips by", "⚠ Passes by accident. .* not told"),
+    ],
+)
+def test_the_per_clause_verdict_is_the_learners(check, on, mark, verdict):
+    text = lab.board(WORSE, on=on, or_checker=blank, checks={"ttl-present": check}).text
+    assert f"ttl-present (yours): {mark}" in text
+    assert re.search(f"Per-clause test: {verdict}", text)
+    assert "OR test: ? No answer. The checker is not written yet." in text
 
 
 @pytest.mark.parametrize(
     ("check", "on", "verdict"),
     [
-        (lambda r: "ttlMs" in r, "worse", "✓ OK. The liar still breaks ttl-present,"),
-        (lambda r: "ttlMs" in r, "no-scope", "✗ FAILS. No lie is left to test ttl-present,"),
-        (lambda r: True, "worse", "✗ FAILS. Your ttl-present check misses the lie."),
-        (lambda r: "ttlMs" in r or None, "worse", "✗ FAILS. Your ttl-present check misses the"),
-        (lambda r: False, "worse", "✗ FAILS. Your ttl-present check says False of the good server"),
-        (lambda r: r["ttlMs"] > 0, "worse", "✗ FAILS. Your ttl-present check crashed: KeyError"),
-        (lambda r: sys.exit(), "worse", "✗ FAILS. Your ttl-present check crashed: SystemExit"),
-        (lambda r: str("ttlMs" in r), "worse", "✗ FAILS. Your ttl-present check returned 'False'"),
-        (blank, "worse", "? No answer. Your ttl-present check is not written yet."),
-        (begun, "worse", "? No answer. Your ttl-present check is not written yet."),
-        (lambda r: blank(r), "worse", "✗ FAILS. Your ttl-present check calls blank, which is not"),
-        (
-            lambda r: "cacheScope" in r,
-            WORSE[1:],
-            "⚠ Passes by accident. Your ttl-present check says False, but that lie is not told.",
-        ),
+        (lambda r: "ttlMs" in r, [], "✓ Passes"),
+        (lambda r: "ttlMs" in r, ["no-ttl", "no-scope"], "✓ Caught"),
+        (lambda r: True, ["no-ttl", "no-scope"], "✗ Missed"),
+        (blank, ["no-ttl", "no-scope"], "○ Not yet"),
+        (blank, [], "○ Not yet"),
+        (blank, ["no-scope"], "✓ Caught"),
+        (lambda r: r and None, [], "? No failure seen"),
+        (lambda r: r.get("ttlMs") == 60000, ["short-ttl"], "✗ False alarm"),
     ],
 )
-def test_the_per_clause_verdict_is_the_learners(check, on, verdict):
-    text = lab.board(WORSE, on=on, or_checker=blank, checks={"ttl-present": check}).text
-    assert f"Per-clause checker: {verdict}" in text
-    assert "OR checker: ? No answer. The checker is not written yet." in text
+def test_a_board_with_no_or_is_green_only_if_every_lie_is_caught(check, on, verdict):
+    board = lab.board(["no-ttl", "no-scope", "short-ttl"], on=on, checks={"ttl-present": check})
+    assert f"Verdict: {verdict}." in board.text
 
 
 def test_a_check_that_loops_is_stopped_and_its_printing_is_cut_short(monkeypatch, capsys):
     monkeypatch.setattr("liarlab.core.endless.MAX_STEPS", 1000)
     text = lab.board("no-ttl", on="no-ttl", checks={"ttl-present": endless}).text
-    assert re.search(r"⚠ never ends: it was stopped at line \d+: (while|print)", text)
-    assert capsys.readouterr().out.count("again") == MAX_LINES
-
-
-def test_an_or_checker_that_accuses_everyone_fails():
-    text = lab.board(WORSE, on="worse", or_checker=lambda result: True).text
-    assert "OR checker: ✗ FAILS. The good server is called a liar." in text
+    assert re.search(r"Your check crashed: .* line \d+: (while|print)", text)
+    assert capsys.readouterr().out.count("again") <= MAX_LINES
 
 
 @pytest.mark.parametrize(
-    ("answer", "remark"),
-    [(True, "⚠ says True, on no evidence"), (False, "⚠ says False, on no"), (None, "says None")],
+    ("checker", "why"),
+    [
+        (lambda r: True, "says True of the good server"),
+        (lambda r: "ttlMs" not in r or None, "says None (can't tell) of the good server"),
+        (lambda r: False, "The liar gets past the checker."),
+    ],
 )
-def test_an_answer_where_the_clause_cannot_tell(answer, remark):
-    text = lab.board("no-ttl", on="no-ttl", checks={"ttl-valid": lambda r: r and answer}).text
-    assert f"ttl-valid  {remark}" in text
+def test_an_or_checker_must_clear_the_good_server_and_catch_the_liar(checker, why):
+    text = lab.board(WORSE, on="worse", or_checker=checker).text
+    assert "OR test: ✗ Fails." in text and why in text
+
+
+@pytest.mark.parametrize(
+    ("answer", "mark"), [(True, "✗ fails"), (False, "✗ false alarm"), (None, "? can't tell")]
+)
+def test_an_answer_where_the_clause_cannot_tell(answer, mark):
+    checks = {"ttl-valid": lambda r: "ttlMs" in r or answer}
+    assert f"ttl-valid (yours): {mark}" in lab.board("no-ttl", on="no-ttl", checks=checks).text
 
 
 def test_a_learners_own_lies_get_switches_and_the_clauses_that_they_break():
@@ -115,16 +147,15 @@ def test_a_learners_own_lies_get_switches_and_the_clauses_that_they_break():
         result["tools"][1]["inputSchema"]["properties"]["message"]["type"] = "number"
 
     board = lab.board(["no-ttl", my_lie, reversed, lambda result: 1 / 0], on=my_lie)
-    _, soon, retyped, crashing, *_, area = controls(board.widget)
-    assert soon.description == "my-lie: Says soon."
+    assert "Says soon." in board.html
     assert "Switched on: my-lie. Broken: ttl-valid." in board.text
-    soon.value, retyped.value = False, True
-    assert "No clause here notices reversed-3." in area.value
-    assert (
-        marked_lines(area.value)[1] == "+   inputSchema.properties.message.type: &#34;number&#34;"
-    )
-    crashing.value = True
-    assert "No verdict" in area.value and "ZeroDivisionError" in area.value
+    unnoticed = "Verdict: ◌ Not caught. No check trips on reversed-3."
+    assert unnoticed in board.move({"reversed-3": True}).text  # though the other lie is caught
+    retyped = marked_lines(board.move({"my-lie": False}).html)[1]
+    assert retyped == '+   inputSchema.properties.message.type: "number"'
+    board.move({list(board.switches)[-1]: True})
+    assert "No verdict" in board.html and "ZeroDivisionError" in board.text
+    assert "catches" not in board.html
 
 
 def test_an_own_lie_that_crashes_a_check_still_gets_its_verdict():
@@ -133,14 +164,14 @@ def test_an_own_lie_that_crashes_a_check_still_gets_its_verdict():
 
     checks = {"names-unique": lambda result: len(result["tools"]) > 0}
     text = lab.board(no_tools, on=no_tools, checks=checks).text
-    assert "Broken: list-readable." in text and "⚠ crashed: KeyError: 'tools'" in text
+    assert "Broken: list-readable." in text and "crashed: KeyError: 'tools'" in text
 
 
 def test_two_lies_that_cancel_are_named():
     pair = ["extra-tool", "swap-two"]
     note = "Alone, swap-two breaks catalog-order. Beside extra-tool, its lie is cancelled"
     assert note in lab.board(pair, on=pair).text
-    assert "Alone," not in lab.board(WORSE, on=WORSE).text
+    assert "cancelled" not in lab.board(WORSE, on=WORSE).text
 
 
 def test_every_lie_of_the_lessons_boards_is_marked_in_its_own_way():
@@ -154,31 +185,58 @@ def test_every_lie_of_the_lessons_boards_is_marked_in_its_own_way():
     ]
     views = {id: lab.board(id, on=id) for id in on_boards}
     marks = {id: marked_lines(view.html) for id, view in views.items()}
-    assert [id for id in marks if not marks[id]] == []
+    assert [id for id in marks if not marks[id] or "✓ Caught" not in views[id].text] == []
     assert marks["changes-early"] == ["- confirm_echo(message)"]
     assert marks["page-two-no-ttl"] == ["- ttlMs: 60000"]
     assert marks["chatty-stdout"] == ["+ on stdout: Listing tools..."]
     assert marks["silent-change"][-1] == "- notification: the list changed"
     assert all("keys: " in line for line in marks["restart-schema"])
-    for id, view in views.items():
-        assert load().find(id).sentence in controls(view.widget)[0].description
 
 
-def test_an_extra_that_is_skipped_or_unwritten_has_a_stand_in():
+def test_a_stand_in_is_marked_and_gives_way_to_the_learners_own_check():
+    cell = notebook("""
+def ttl_present(result): ...
+check = lab.yours("ttl_present", otherwise=lambda result: "ttlMs" in result)
+board = lab.board("no-ttl", on="no-ttl", checks={"ttl-present": check}, or_checker=bool)""")
+    text = cell["board"].text
+    assert "ttl-present (stand-in): ● catches the lie" in text
+    assert "Per-clause test: ○ Passes, with a stand-in." in text
+    assert cell["check"]({"ttlMs": 0}) is True
+    cell["run"]("def ttl_present(result): return True")
+    assert "ttl-present (yours): ✗ misses the lie" in cell["board"].move({}).text
     assert lab.yours("marked_lines", otherwise=len) is marked_lines
-    assert lab.yours("blank", otherwise=len) is lab.yours("skipped", otherwise=len) is len
 
 
-def test_the_board_marks_a_check_that_disagrees_crashes_or_is_blank():
-    checks = {
-        "ttl-present": lambda r: True,
-        "scope-present": lambda r: r["x"],
-        "names-unique": blank,
-    }
-    text = lab.board(["no-ttl"], on=["no-ttl"], checks=checks).text
-    assert "ttl-present  ⚠ says True" in text
-    assert "scope-present  ⚠ crashed: KeyError: 'x'" in text
-    assert "names-unique  not written yet" in text
+def test_a_board_follows_the_learners_edits():
+    cell = notebook("""
+def check(result): return True
+def is_lying(result): return False
+def my_lie(result): ...
+board = lab.board(["no-ttl", my_lie], on="no-ttl", checks={"ttl-present": check}, or_checker=is_lying)
+def check(result): return "ttlMs" in result
+def is_lying(result): return "ttlMs" not in result
+def my_lie(result): result["cacheScope"] = "all"
+""")
+    board = cell["board"]
+    assert "✗ misses" in board.text and "OR test: ✗ Fails" in board.text
+    board.move({"my-lie": True})
+    assert "Broken: ttl-present, scope-valid." in board.text
+    assert "OR test: ✓ Passes" in board.text and "Per-clause test: ✓ Passes" in board.text
+
+
+def test_checks_that_were_made_in_a_loop_stay_apart():
+    cell = notebook("""
+checks = {}
+for clause, key in {"ttl-present": "ttlMs", "scope-present": "cacheScope"}.items():
+    def has(result, key=key): return key in result
+    checks[clause] = has
+board = lab.board(["no-ttl", "no-scope"], on="no-ttl", checks=checks)""")
+    assert "✓ Caught" in cell["board"].move({}, again=True).text
+
+
+def test_a_verdict_sets_code_as_code():
+    html = lab.check("or-checker", blank).html
+    assert "<code>...</code>" in html and "`" not in html
 
 
 def test_text_from_a_server_or_a_learner_stays_text():
@@ -193,23 +251,21 @@ def test_text_from_a_server_or_a_learner_stays_text():
         lab.table({NASTY: {NASTY: NASTY}}),
         lab.check("read-names", crash),
         lab.check("own-lie", rename),
+        lab.board(rename, on=rename),
         lab.board(["no-ttl"], or_checker=crash, checks={"ttl-present": crash}),
     ):
         assert "&lt;img" in view.html and "<img" not in view.html
+    assert "<img" not in lab.board(rename).playable()
 
 
 def test_the_timeline_runs_again_when_a_control_moves():
-    who, listens, when, area = controls(lab.timeline("changes-early", change_at=700).widget)
-    when.value = 1700
-    assert "wrong for 300 ms, and 0 calls failed" in area.value
-    when.value = 2100
-    assert "wrong for 1900 ms, and 4 calls failed" in area.value
-    who.value = "announces"
-    assert "The client was notified. No call failed." in area.value
-    listens.value = False
-    assert "wrong for 1900 ms" in area.value
-    who.value = "counts-down"
-    assert "stamped ttlMs: 1900, and kept confirm_echo until 4000 ms. No call failed." in area.value
+    timeline = lab.timeline("changes-early", change_at=700)
+    assert "wrong for 300 ms, and 0 calls failed" in timeline.move({"change_at": 1700}).html
+    assert "wrong for 1900 ms, and 4 calls failed" in timeline.move({"change_at": 2100}).html
+    assert "The client was notified. No call failed." in timeline.move({"server": "announces"}).html
+    assert "wrong for 1900 ms" in timeline.move({"listens": False}).html
+    kept = "stamped ttlMs: 1900, and kept confirm_echo until 4000 ms. No call failed."
+    assert kept in timeline.move({"server": "counts-down"}).html
 
 
 @pytest.mark.parametrize(
@@ -236,28 +292,27 @@ def test_the_sdks_client_sends_nothing_to_a_proxy(monkeypatch):
 
 
 def test_the_leak_needs_a_public_stamp_and_a_sharing_cache():
-    stamp, first, share, area = controls(lab.two_callers().widget)
-    assert "LEAK: the guest was shown export_salaries" in area.value
-    assert "Refused" not in area.value  # the lesson asks for that as a prediction, further on
-    share.value = False
-    assert "No leak" in area.value
-    share.value, first.value = True, "guest first"
-    assert "WRONG LIST" in area.value
-    stamp.value = "personal-private"
-    assert "No leak" in area.value
+    callers = lab.two_callers()
+    assert "LEAK: the guest was shown export_salaries" in callers.html
+    assert "Refused" not in callers.html  # the lesson asks for that as a prediction, further on
+    assert "No leak" in callers.move({"share_public": False}).html
+    assert "WRONG LIST" in callers.move({"share_public": True, "first": "guest"}).html
+    assert "No leak" in callers.move({"server": "personal-private"}).html
 
 
 @pytest.mark.parametrize("id", questions())
-def test_a_question_has_one_right_choice_and_explains_each(id):
-    _, radio, area = controls(lab.predict(id).widget)
-    shown = []
-    for choice in radio.options:
-        radio.value = choice
-        shown.append(area.value)
-    assert len(set(shown)) == len(radio.options) > 2
-    assert sum("✓" in html for html in shown) == 1
-    _, asked_again, area = controls(lab.predict(id).widget)
-    assert (asked_again.value, area.value) == (radio.value, shown[-1])
+def test_a_question_has_one_right_choice_and_keeps_its_answer(id, tmp_path, monkeypatch):
+    def in_a_new_kernel():
+        monkeypatch.setattr("liarlab.lessons.widgets.questions.RECORD", Record(tmp_path))
+        return lab.predict(id)
+
+    in_a_new_kernel().playable()
+    question = in_a_new_kernel()
+    assert question.values == {"choice": None}  # a recording answers nothing
+    shown = [question.move({"choice": say}).picture.html for say in question.options["choice"]]
+    assert len(set(shown)) == len(shown) > 2
+    assert sum("✓ Yes." in html for html in shown) == 1
+    assert in_a_new_kernel().picture.html == shown[-1]
 
 
 @pytest.mark.parametrize(
