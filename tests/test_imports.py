@@ -1,7 +1,9 @@
 """What a browser's kernel imports needs no processes and no threads."""
 
+import pkgutil
 import sys
 
+import liarlab as lab
 from tests.helpers import succeed
 
 SCRIPT = """
@@ -22,3 +24,7 @@ print(lab.ask.__name__, lab.board.__name__, lab.check.__name__, len(judges))
 
 def test_ask_board_and_the_judges_of_the_workshop():
     assert succeed(sys.executable, "-c", SCRIPT).split() == ["ask", "board", "check", "4"]
+
+
+def test_no_subpackage_hides_a_public_name():
+    assert not {module.name for module in pkgutil.iter_modules(lab.__path__)} & set(lab.__all__)

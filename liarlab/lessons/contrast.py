@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from liarlab.board.reading import CheckResult, Conclusion, Reading, Signal, evidence_of, having
+from liarlab.boards.reading import CheckResult, Conclusion, Reading, Signal, evidence_of, having
 from liarlab.core.guard import Crash, guarded, read_answer
 from liarlab.core.learner_code import blank_helpers, returns_nothing
 from liarlab.core.output import capped_output

@@ -14,7 +14,7 @@ from liarlab.transports.http_api import AppApi, HttpApi
 
 class ShownMatrix(Matrix):
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        from liarlab.board import matrix_view  # a test file needs no widgets
+        from liarlab.boards.matrix import matrix_view  # a test file needs no widgets
 
         return matrix_view(self)._repr_mimebundle_()
 
@@ -53,13 +53,13 @@ class Contract(WrittenContract):
 
     def board(self, on: str | Iterable[str] | None = None) -> Any:
         """A switch for each mutant and twin. The first is on, unless `on` names others."""
-        from liarlab.board import board  # a test file needs no widgets
+        from liarlab.boards.live import Board  # a test file needs no widgets
         from liarlab.display.view import View
 
         if not (self.clauses and self.mutants):
             return View("The board needs a check and a mutant. Write them, and run this again.")
         ids = list(self.mutants)[:1] if on is None else [on] if isinstance(on, str) else list(on)
-        return board(self, list(self.mutants.values()), on=[x.id for x in self._named(ids)])
+        return Board(self, list(self.mutants.values()), on=[x.id for x in self._named(ids)])
 
     def client(self, *on: str) -> AbstractContextManager[Any]:
         """A client as a check gets it, behind these mutants: `with orders.client() as api:`."""

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import liarlab as lab
-from liarlab.board import matrix_view
+from liarlab.boards.matrix import matrix_view
 from liarlab.core.diff import folded, reply_diff
 
 
@@ -68,7 +68,7 @@ def test_a_recording_holds_what_each_live_flip_shows(contract):
 
 def test_the_matrix_shows_its_problems_and_what_is_not_proved(contract):
     html = matrix_view(contract.matrix()).html
-    assert "✓ Each clause" in html and "● catches the lie" in html and "any request other" in html
+    assert "✓ Each clause" in html and "● catches the lie" in html and "GET /" in html
     contract.clause(lambda api: api.get("/").json() == {"total": 3, "unit": "EUR"}, id="exact")
     html = matrix_view(contract.matrix()).html
     assert "✗ 3 problems" in html and "exact has no mutant." in html and "✗ false alarm" in html

@@ -212,7 +212,8 @@ def test_a_board_follows_the_learners_edits():
 def check(result): return True
 def is_lying(result): return False
 def my_lie(result): ...
-board = lab.board(["no-ttl", my_lie], on="no-ttl", checks={"ttl-present": check}, or_checker=is_lying)
+checks = {"ttl-present": check}
+board = lab.board(["no-ttl", my_lie], on="no-ttl", checks=checks, or_checker=is_lying)
 def check(result): return "ttlMs" in result
 def is_lying(result): return "ttlMs" not in result
 def my_lie(result): result["cacheScope"] = "all"

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from liarlab.board.live import Board
-from liarlab.board.reading import CheckResult, Reading
+from liarlab.boards.live import Board
+from liarlab.boards.reading import CheckResult, Reading
 from liarlab.bundled.judge import flip_bundled
 from liarlab.bundled.role import Choice, Role
 from liarlab.contracts.server.clauses import EVERY_CLAUSE

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache as remembered
 from typing import Any
 
-from liarlab.board.live import Board
+from liarlab.boards.live import Board
 from liarlab.clients.bundled import CLIENTS
 from liarlab.clients.by_hand import LaunchedClient
 from liarlab.clients.contract import ClientContract

@@ -1,6 +1,6 @@
 """A contract's matrix: each problem, the grid, and what each pass leaves open."""
 
-from liarlab.board.reading import Signal, signal_of
+from liarlab.boards.reading import Signal, signal_of
 from liarlab.core.matrix import REAL, Matrix, Row
 from liarlab.display.view import View, render
 from liarlab.text import count

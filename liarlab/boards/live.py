@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from liarlab.board.reading import CheckResult, Reading, Signal, conclusion_of, having, signal_of
+from liarlab.boards.reading import CheckResult, Reading, Signal, conclusion_of, having, signal_of
 from liarlab.core.contract import BaseContract
 from liarlab.core.diff import folded
 from liarlab.core.matrix import Row

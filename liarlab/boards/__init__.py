@@ -1,0 +1,1 @@
+"""One board and one view of a matrix, for every contract."""
