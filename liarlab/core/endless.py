@@ -21,9 +21,12 @@ from typing import Any
 MAX_STEPS = 1_000_000  # lines are counted, so a busy loop ends at the same point on any machine
 MAX_SECONDS = 30
 MAX_MEGABYTES = 200
+CEILING_MEGABYTES = 1000  # for a single line, such as `tools.extend(map(dict, tools))`
 STEPS_TO_CLEAN_UP = 100  # for `finally` and `with`, after the first stop
 MEASURE_AFTER_CPU_S = 0.1  # measuring memory is slow, and most calls are over by then
 MEASURE_EVERY_S = 0.005
+
+_ceiling = threading.Lock()
 
 
 class Endless(BaseException):
@@ -57,6 +60,25 @@ class WhenDropped:
         self._action()
 
 
+@contextmanager
+def memory_ceiling() -> Iterator[None]:
+    """A loop inside a built-in runs no line to be stopped at. Linux can make it a MemoryError."""
+    if sys.platform != "linux" or not _ceiling.acquire(blocking=False):  # a process has only one
+        yield
+        return
+    import resource
+
+    before = soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    try:
+        used = int(Path("/proc/self/statm").read_bytes().split()[5]) * resource.getpagesize()
+        if soft == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (used + CEILING_MEGABYTES * 10**6, hard))
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
+        _ceiling.release()
+
+
 class Limits:
     """Traces one call. Once `stopped` is set, the call is over, whatever the code catches."""
 
@@ -82,8 +104,9 @@ class Limits:
         try:
             if takes_stop:
                 signal.signal(signal.SIGINT, self._on_stop_button)
-            sys.settrace(self._on_call)
-            yield
+            with memory_ceiling():
+                sys.settrace(self._on_call)
+                yield
         finally:
             sys.settrace(tracer)
             if takes_stop:

@@ -136,6 +136,18 @@ def test_a_list_that_doubles_is_stopped_by_its_size(monkeypatch):
         guarded(doubles)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="no other system holds a process to a limit")
+def test_a_list_that_grows_inside_a_built_in_is_stopped(monkeypatch):
+    def repeats():
+        tools = [bytes(1_000_000)]
+        tools.extend(itertools.islice(map(bytearray, tools), 1000))
+
+    monkeypatch.setattr(endless, "CEILING_MEGABYTES", 50)
+    with pytest.raises(Crash, match=r"MemoryError, at line \d+: tools.extend"):
+        guarded(repeats)
+    assert bytearray(100_000_000)
+
+
 def test_a_loop_that_waits_is_stopped_by_the_clock(monkeypatch):
     def polls():
         while True:

@@ -5,10 +5,12 @@ A notebook of 1e7e1b2 is left out if 48f00ef's has every one of its cells.
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
+from liarlab.paths import SERVERS
 from tests.kernel import kernel
 
 RELEASED = json.loads(Path(__file__).with_name("released_solutions.json").read_bytes())
@@ -22,7 +24,9 @@ def test_all_41_exercises_are_there():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", RELEASED)
 def test_no_cell_fails_and_each_exercise_earns_its_tick(name, tmp_path):
-    with kernel(tmp_path) as lesson:
+    shutil.copytree(SERVERS, tmp_path / "servers")  # as in a learner's copy of the course
+    (tmp_path / "notebooks").mkdir()
+    with kernel(tmp_path / "notebooks") as lesson:
         for cell in RELEASED[name]:
             said = lesson.run(cell)
             assert lesson.run("print(hasattr(__import__('sys'), 'last_value'))") == "False", said

@@ -10,17 +10,17 @@ from liarlab.liar.mutant import Lie
 from liarlab.text import as_json
 from liarlab.transports.frames import Json
 
-ANY_STAMP = {"null": None, "0": 0, "false": False, "true": True, "empty": ""}
+ANY_STAMP = {"empty": "", "null": None, "0": 0, "false": False, "true": True}
 VALUES: dict[tuple[str, str], dict[str, Any]] = {
     ("ttl", "ttlMs"): {
         **ANY_STAMP,
-        **{"1": 1, "minus-1": -1, "a-half": 0.5, "700": 700, "a-century": 3_155_760_000_000},
+        **{"1": 1, "minus-1": -1, "fraction": 0.5, "700": 700, "a-century": 3_155_760_000_000},
         **{"text": "soon", "a-list": [60_000], "an-object": {}},
     },
     ("scope", "cacheScope"): {
         **ANY_STAMP,
         **{"upper-case": "PRIVATE", "padded": "public ", "cut-short": "pub"},
-        **{"longer": "private-ish", "both": "public, private"},
+        **{"longer": "private-ish", "both": "public, private", "shared": "shared"},
     },
 }
 
@@ -38,7 +38,7 @@ def stamps() -> Iterator[Lie]:
     for (short, stamp), values in VALUES.items():
         for name, value in values.items():
             sentence, edit = f"Stamps {stamp}: {as_json(value)}.", partial(restamp, stamp, value)
-            yield Lie(f"{short}-is-{name}", sentence, None, {"page": edit})
+            yield Lie(f"{short}-{name}", sentence, None, {"page": edit})
 
 
 def taking(*taken: Step) -> Lie:
@@ -59,7 +59,7 @@ def catalogs() -> Iterator[Lie]:
     yield from map(taking, steps.other_sets())
     yield from map(taking, steps.renamings("capitalises", str.capitalize))
     yield from map(taking, steps.renamings("shortens", lambda name: name[:-1]))
-    yield from map(taking, [*steps.selections(), *steps.repeats()])
+    yield from map(taking, [*steps.selections(), *steps.repeats(), *steps.rewordings("new")])
     yield from (taking(other_tools(size)) for size in (2, 3, len(OTHER_NAMES)))
     # Two steps, where one might hide the other.
     for stranger in steps.additions():

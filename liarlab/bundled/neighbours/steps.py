@@ -89,6 +89,6 @@ def rewordings(mark: str) -> Iterator[Step]:
         "title": lambda _: mark,
     }
     for field, new in edits.items():
-        for place in range(3) if field == "description" else [1]:
+        for place in range(3) if field in ("description", "inputSchema") else [1]:
             words = f"changes the {field} of its {PLACES[place]} tool"
             yield Step(f"{PLACES[place]}-{field}", words, partial(rewrite, place, field, new))

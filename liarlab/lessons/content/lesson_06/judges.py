@@ -54,7 +54,7 @@ def experiment(old: str, new: str, inside: tuple[bool, ...], after: tuple[bool, 
     # The looks crowd round the moment of expiry, and their stamps are not the earlier one's.
     times = [expiry - 1 - SLOW * n for n in range(len(inside))][::-1]
     times += [expiry + SLOW * n for n in range(len(after))]
-    same, changed = first_reply(f"{old} + one-ms-ttl"), first_reply(f"{old} + {new} + one-ms-ttl")
+    same, changed = first_reply(f"{old} + ttl-1"), first_reply(f"{old} + {new} + ttl-1")
     looks = list(zip(times, inside + after, strict=True))
     later = [look(changed if shows else same, at) for at, shows in looks]
     want = False if any(inside) else True if inside and any(after) else None
@@ -67,7 +67,7 @@ def experiment(old: str, new: str, inside: tuple[bool, ...], after: tuple[bool, 
     story = ["changed" if shows else "same" for shows in inside] + ["TTL ends"]
     story += ["changed" if shows else "same" for shows in after]
     if any(inside + after):
-        change = library().find(new).sentence
+        change = library().find(new).sentence.removeprefix("It ")
         rows.append(f"The change: the server now {change[0].lower()}{change[1:]}")
     return Case(f"({' → '.join(story)})", (look(before, SENT + SLOW), later), want, "\n".join(rows))
 
@@ -77,7 +77,7 @@ def ttl_kept(answer: object) -> Outcome:
         runs = [run for size in (1, 0, 2) for run in product((True, False), repeat=size)]
         for inside, after in product(runs, runs):
             yield experiment("short-ttl", "missing-tool", inside, after)
-        changes = "missing-first", "extra-tool", "renamed-tool", "reworded", "last-parameter-added"
+        changes = "drops-1st", "extra-tool", "lengthens-2nd", "1st-description", "3rd-inputSchema"
         for old, new in product(("short-ttl", "grown"), changes):
             yield experiment(old, new, (True,), (True,))
             yield experiment(old, new, (False,), (True,))

@@ -44,7 +44,7 @@ def definitions_survive_restart(answer: object) -> Outcome:
         """If a definition moves within a process, the answer depends on which looks are taken."""
         return all(walk.fingerprint == seen.first.fingerprint for walk in seen.repeats)
 
-    tried = [*servers("restarts"), "restart-order + restart-wording"]
+    tried = [*servers("restarts"), "restart-order + each-launch-3rd-description"]
     return experiment(answer, "definitions-survive-restart", tried, decided)
 
 

@@ -37,7 +37,7 @@ def public_is_shared(answer: object) -> Outcome:
 
 def guest_locked_out(answer: object) -> Outcome:
     def cases() -> Iterator[Case]:
-        for id in ("personal-private", "public-but-personal", "only-hidden", *neighbours("locks")):
+        for id in ("personal-private", "public-but-personal", *neighbours("locks")):
             server = started(role(id), http=True)
             result = server.as_caller("guest-token").call("export_salaries")
             said = f"the guest's call gave: {result['content'][0]['text']}"
