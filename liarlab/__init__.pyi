@@ -23,6 +23,9 @@ from .lessons.widgets.questions import predict as predict
 from .lessons.widgets.replies import diff as diff
 from .lessons.widgets.replies import show as show
 from .lessons.widgets.timeline import timeline as timeline
+from .lessons.workshop.cell_pytest import pytest as pytest
+from .lessons.workshop.side_by_side import side_by_side as side_by_side
+from .lessons.workshop.take_home import save_pytest as save_pytest
 from .lessons.yours import yours as yours
 from .liar.launch import lie as lie
 from .liar.mutant import Wire as Wire

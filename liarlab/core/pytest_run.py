@@ -69,11 +69,17 @@ class Selection:
         items.sort(key=lambda item: self.first not in item.name)
 
 
-def run_pytest(file: str, *options: str, first: str = "", without: Sequence[str] = ()) -> TestRun:
+def run_pytest(
+    file: str,
+    *options: str,
+    first: str = "",
+    without: Sequence[str] = (),
+    plugins: Sequence[object] = (),
+) -> TestRun:
     """pytest prints its usual output. The file is imported anew each time."""
     sys.modules.pop(Path(file).stem, None)
     run = TestRun([])
-    plugins = [Reporter(run.endings.append), Selection(first, without)]
+    plugins = [Reporter(run.endings.append), Selection(first, without), *plugins]
     if pytest.main([file, "-pno:cacheprovider", *options], plugins) == pytest.ExitCode.USAGE_ERROR:
         run.endings.append(Ending(file, "crashed", "UsageError", "pytest refused its arguments"))
     return run

@@ -93,7 +93,8 @@ def servers_changed(what_if: WhatIf) -> Iterator[None]:
 def run_in(what_if: WhatIf, text: str, *options: str) -> PytestRun:
     run = PytestRun()
     with servers_changed(what_if):
-        run.exited_ok, run.report = guarded(run_file, TEST_FILE, text, [TEST_FILE, *options], run)
+        ended, run.report = guarded(run_file, TEST_FILE, text, [TEST_FILE, *options], run)
+    run.exited_ok = ended.green
     for _, error in run.errors:
         if isinstance(error, ProbeError):  # red, and through no merit of the file's
             raise error

@@ -117,8 +117,9 @@ def test_a_folder_in_which_jupyter_cannot_keep_its_kernels_files(tmp_path, monke
 
 @posix_only
 def test_the_first_cell_on_a_kernel_without_liarlab(other_python, tmp_path):
-    done = run(other_python, "-c", FIRST_CELL, cwd=tmp_path)
-    assert done.stderr.startswith(f"Wrong kernel: {other_python} has no liarlab. Reopen with")
+    (tmp_path / "cell.py").write_text(FIRST_CELL)  # a traceback quotes the line, comment and all
+    done = run(other_python, "cell.py", cwd=tmp_path)
+    assert "Wrong kernel: reopen with `liarlab start`" in done.stderr
 
 
 def test_the_first_cell_on_a_kernel_with_mcp_1(old_mcp):

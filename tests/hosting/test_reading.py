@@ -24,11 +24,11 @@ def test_what_follows_a_prediction_or_an_exercise_is_folded():
 
 
 def test_a_later_output_of_the_same_section_is_folded_too():
-    """Lesson 2 mends its liar in steps, and each step's OK would answer the prediction."""
+    """Lesson 2 mends its liar in steps, and each step's green would answer the prediction."""
     name = "02-the-or-that-hides.ipynb"
     cells = code_cells(for_reading(lessons("notebooks")[name], lessons("solutions")[name]))
     asked = [number for number, cell in enumerate(cells) if "lab.predict(" in cell.source]
-    telling = [cell for cell in cells[asked[1] : asked[2]] if "OK: the liar" in str(cell.outputs)]
+    telling = [cell for cell in cells[asked[1] : asked[2]] if "1 passed" in str(cell.outputs)]
     assert len(telling) > 1
     assert all(cell.metadata.get("fold") for cell in telling)
     assert not next(cell for cell in cells if "lab.board(" in cell.source).metadata.get("fold")
