@@ -16,7 +16,7 @@ from liarlab.liar.mutant import Lie
 from liarlab.paths import SERVERS, new_path
 
 UNSEEN = Path(__file__).with_name("unseen.py")
-Choice = str | Callable[..., Any]  # an id, or the learner's own function
+IdOrLie = str | Callable[..., Any]  # an id, or the learner's own function
 
 
 @cache
@@ -41,7 +41,7 @@ class Role:
     name: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @staticmethod
-    def of(choices: Sequence[Choice]) -> "Role":
+    def of(choices: Sequence[IdOrLie]) -> "Role":
         ids, own = [], []
         for choice in choices:
             if isinstance(choice, str):

@@ -9,7 +9,7 @@ from typing import Any
 
 from liarlab.bundled.pool import Pool
 from liarlab.bundled.pytest_process import PytestProcess
-from liarlab.bundled.role import Choice, Role
+from liarlab.bundled.role import IdOrLie, Role
 from liarlab.bundled.servers import first_page
 from liarlab.core.pytest_run import TestRun
 from liarlab.display.spinner import working
@@ -66,7 +66,7 @@ class Scratch:
         self.write("servers/mutants.py", f"{self.read('servers/mutants.py')}\n{line}\n")
 
     @interruptible
-    def ask(self, *server: Choice) -> Json:
+    def ask(self, *server: IdOrLie) -> Json:
         """As `liarlab.ask`, from a new process of this copy."""
         with closing(Pool(self._servers)) as pool:
             return first_page(pool, Role.of(server))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from liarlab.bundled.role import Choice, Role
+from liarlab.bundled.role import IdOrLie, Role
 from liarlab.bundled.source import Source, source
 from liarlab.errors import interruptible
 from liarlab.liar.library import load
@@ -90,13 +90,13 @@ def started(role: Role, http: bool = False) -> Server:
 
 
 @interruptible
-def launch(*server: Choice, http: bool = False) -> Server:
+def launch(*server: IdOrLie, http: bool = False) -> Server:
     """A live server: "good", "worse", or the good one with these twins and mutants applied."""
     return started(Role.of(server or ["good"]), http)
 
 
 @interruptible
-def ask(*server: Choice) -> Json:
+def ask(*server: IdOrLie) -> Json:
     """The `result` of one tools/list, from a live server that has just been greeted."""
     return first_page(source(), Role.of(server))
 

@@ -10,5 +10,5 @@ lessons_option = click.option(
     type=Path,
     multiple=True,
     metavar="DIR",
-    help="Add your own lesson, or a folder of them. One that has a number of ours takes its place.",
+    help="Add your own lesson, or a folder of them. It replaces any lesson of the same number.",
 )

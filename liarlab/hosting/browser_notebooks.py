@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from liarlab.hosting.browser_progress import EARN_NO_TICKS
-from liarlab.hosting.course import Lesson
+from liarlab.hosting.course import SiteLesson
 from liarlab.hosting.reading import code_cells, shown
 from liarlab.hosting.templating import render
 from liarlab.lessons.course_copy import copy_course, course_root
@@ -16,7 +16,7 @@ from liarlab.lessons.course_copy import copy_course, course_root
 SDK_CALLS = ("lab.sdk_client(", "drivers.python_sdk")
 
 
-def write_notebooks(folder: Path, lessons: Sequence[Lesson]) -> None:
+def write_notebooks(folder: Path, lessons: Sequence[SiteLesson]) -> None:
     copy_course(folder)
     for lesson in lessons:
         solved = nbformat.read(course_root() / "solutions" / lesson.file, as_version=4)

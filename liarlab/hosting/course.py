@@ -11,7 +11,7 @@ from liarlab.lessons.content import lessons
 
 
 @dataclass(frozen=True)
-class Lesson:
+class SiteLesson:
     file: str
     title: str
     summary: str  # Markdown
@@ -42,12 +42,12 @@ class Lesson:
         return f"run/lab/index.html?path=notebooks/{self.file}"
 
 
-def read_lessons() -> list[Lesson]:
+def read_lessons() -> list[SiteLesson]:
     """A lesson opens with its title, and a paragraph that starts with its minutes."""
     lessons = []
     for path in course_copy.lessons():
         opening = nbformat.read(path, as_version=4).cells[0].source
         title = re.findall(r"(?m)^# (.+)", opening)
         summary = re.findall(r"(?m)^\*\d+ minutes.*", opening)
-        lessons.append(Lesson(path.name, title[0], "".join(summary[:1])))
+        lessons.append(SiteLesson(path.name, title[0], "".join(summary[:1])))
     return lessons

@@ -14,7 +14,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
 from liarlab.display.view import SCRIPT
-from liarlab.hosting.course import Lesson
+from liarlab.hosting.course import SiteLesson
 from liarlab.hosting.links import mark_routes, name_headings, relink
 from liarlab.hosting.playable import front_board, made_playable
 from liarlab.hosting.reading import fold_predicted, for_reading
@@ -46,7 +46,9 @@ def as_notebook(file: PurePosixPath, recorded: Mapping[str, NotebookNode]) -> No
     return notebook
 
 
-def write_pages(folder: Path, files: Iterable[Path], lessons: Sequence[Lesson], wheel: str) -> None:
+def write_pages(
+    folder: Path, files: Iterable[Path], lessons: Sequence[SiteLesson], wheel: str
+) -> None:
     """`files` are the course's, relative to its folder. `wheel` is the course to download."""
     sources = [PurePosixPath(file.as_posix()) for file in files]
     pages = {str(file): place_of(file) for file in sources}

@@ -15,7 +15,7 @@ from liarlab.lessons.yours import StandIn
 from liarlab.text import count, listed
 from liarlab.transports.frames import Json
 
-Check = Callable[[Json], Any]
+ListCheck = Callable[[Json], Any]
 RIGHT_ANSWER = {"pass": True, "fail": False, "unproven": None}
 SAYS = {True: "says True", False: "says False", None: "says None (can't tell)"}
 
@@ -24,7 +24,7 @@ class NoAnswer(Exception):
     """Raised with a Signal, and with why, in words that can follow "It"."""
 
 
-def answer_of(check: Check, result: Json | None) -> bool | None:
+def answer_of(check: ListCheck, result: Json | None) -> bool | None:
     if result is None:
         raise NoAnswer(Signal.CANNOT_TELL, "got no result to check")
     if returns_nothing(check):  # a stub may come with a few lines already in it
@@ -39,7 +39,7 @@ def answer_of(check: Check, result: Json | None) -> bool | None:
 
 
 def judged(
-    check: Check,
+    check: ListCheck,
     ours: CheckResult,
     good: tuple[Json | None, Verdict],
     liar: tuple[Json | None, Verdict],
@@ -83,7 +83,7 @@ def with_stand_ins(test: Conclusion, checks: Sequence[CheckResult]) -> Conclusio
 
 
 def or_test(
-    is_lying: Check, good: Json | None, liar: Json | None, broken: Sequence[str], clauses: int
+    is_lying: ListCheck, good: Json | None, liar: Json | None, broken: Sequence[str], clauses: int
 ) -> Conclusion:
     test = partial(Conclusion, name="OR test", gate="OR")
     try:
@@ -120,7 +120,7 @@ def per_clause_test(checks: Sequence[CheckResult]) -> Conclusion:
 
 
 def contrast(
-    is_lying: Check,
+    is_lying: ListCheck,
     good: Json | None,
     liar: Json | None,
     checks: Sequence[CheckResult],

@@ -15,7 +15,10 @@ from liarlab.lessons.content import lessons, listed_lessons, use_lessons
 @click.command(cls=LabCommand)
 @click.argument("folder", type=Path, metavar="DIR")
 def command(folder: Path) -> int:
-    """Check the lesson in DIR, or each lesson in it, and write the notebook for learners."""
+    """Check a lesson of your own, and write its notebook.
+
+    DIR is the lesson's folder, or a folder of lessons.
+    """
     wanted = {each.resolve() for each in listed_lessons([folder])}
     use_lessons([folder])
     try:

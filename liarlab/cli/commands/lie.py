@@ -57,7 +57,7 @@ def command(
     journal: Path | None,
     rest: list[str],
 ) -> int:
-    """Stand in front of your MCP server, and put lies in its replies.
+    """Put lies in the replies of your MCP server.
 
     Have your client run this in place of the server's command. With --url or --http, it prints
     the URL to use.

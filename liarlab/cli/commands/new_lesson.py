@@ -14,7 +14,10 @@ from liarlab.lessons.course_copy import EXAMPLE, files_in
 @click.command(cls=LabCommand)
 @click.argument("folder", type=Path, metavar="DIR")
 def command(folder: Path) -> int:
-    """Make a lesson of your own in DIR, whose name has its number, as in lesson_14."""
+    """Start a lesson of your own, from a working example.
+
+    Put the lesson's number in the name of DIR, as in lesson_14.
+    """
     folder = folder.expanduser()
     number = number_of(folder.resolve())
     if folder.is_file() or any(folder.glob("[!.]*")):

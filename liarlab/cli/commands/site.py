@@ -19,7 +19,10 @@ TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel", "nbconvert", "bs4", "
 @click.argument("folder", type=Path, metavar="DIR")
 @lessons_option
 def command(folder: Path, own: list[Path]) -> int:
-    """Build a static site in DIR: every lesson to read, and the workshop to do in a browser."""
+    """Build the course as a static site, in DIR.
+
+    Every lesson can be read there, and the workshop can be done in the browser.
+    """
     if missing := [name for name in TOOLS if not find_spec(name)]:
         raise LabError(
             f"Building the site needs {', '.join(missing)}. In the course's folder, run: "

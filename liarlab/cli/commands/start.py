@@ -28,7 +28,10 @@ FOLDER_FLAGS = [
 @click.option("--no-launch", is_flag=True, help="Copy only.")
 @lessons_option
 def command(folder: Path, no_launch: bool, own: list[Path], rest: list[str]) -> int:
-    """Copy the course into DIR (default: my-lab), and open lesson 1."""
+    """Copy the course into DIR, and open lesson 1.
+
+    DIR is my-lab by default. No file is overwritten, so run it again to go on.
+    """
     folder = folder.expanduser()
     use_lessons(own, folder)
     copied, kept = copy_course(folder)

@@ -15,7 +15,7 @@ ACCEPTED = "accepted"
 
 
 @dataclass(frozen=True)
-class Trials:
+class MutantRuns:
     """True if the judge accepted just the mutants that lesson.toml explains."""
 
     states: list[tuple[str, str]]  # each mutant's name, and "accepted" or the state of its refusal
@@ -36,7 +36,7 @@ class Trials:
         ]
 
 
-def mutate(solution: Solution) -> Trials:
+def mutate(solution: Solution) -> MutantRuns:
     """If the judge refuses the solution itself, its refusal of the mutants would prove nothing."""
     parts, exercise = solution.parts, solution.exercise
     if not (outcome := solution.outcome(*parts)):
@@ -47,7 +47,7 @@ def mutate(solution: Solution) -> Trials:
         for mutant in mutants(part)
     ]
     reasons = exercise.table.get("survivors", [])
-    return Trials(states, {name for reason in reasons for name in reason["mutants"]})
+    return MutantRuns(states, {name for reason in reasons for name in reason["mutants"]})
 
 
 def name_of(mutant: str, original: str) -> str:

@@ -8,14 +8,14 @@ from typing import Any
 from liarlab.boards.live import Board
 from liarlab.boards.reading import CheckResult, Reading
 from liarlab.bundled.judge import flip_bundled
-from liarlab.bundled.role import Choice, Role
+from liarlab.bundled.role import IdOrLie, Role
 from liarlab.contracts.server.clauses import EVERY_CLAUSE
 from liarlab.contracts.server.survey import clause_ids, seen_of
 from liarlab.core.contract import BaseContract
 from liarlab.core.learner_code import is_blank
 from liarlab.core.matrix import Row
 from liarlab.errors import LabError, interruptible
-from liarlab.lessons.contrast import Check, contrast, judged, with_stand_ins
+from liarlab.lessons.contrast import ListCheck, contrast, judged, with_stand_ins
 from liarlab.lessons.widgets.choices import lies_of, role_of, spread
 from liarlab.lessons.widgets.replies import what_differs
 from liarlab.lessons.yours import following
@@ -103,10 +103,10 @@ class ServerBoard(Board):
     def __init__(
         self,
         server: Command | None,
-        chosen: Mapping[Choice, Lie],
+        chosen: Mapping[IdOrLie, Lie],
         on: Iterable[str],
-        checks: Mapping[str, Check],
-        or_checker: Check | None,
+        checks: Mapping[str, ListCheck],
+        or_checker: ListCheck | None,
     ) -> None:
         self._own_lies = {lie.id: following(x) for x, lie in chosen.items() if callable(x)}
         self._checks = {id: following(check) for id, check in checks.items()}
@@ -150,11 +150,11 @@ class ServerBoard(Board):
 
 @interruptible
 def board(
-    mutants: Iterable[Choice] | Choice,
+    mutants: Iterable[IdOrLie] | IdOrLie,
     *,
-    on: Iterable[Choice] | Choice = (),
-    or_checker: Check | None = None,
-    checks: Mapping[str, Check] | None = None,
+    on: Iterable[IdOrLie] | IdOrLie = (),
+    or_checker: ListCheck | None = None,
+    checks: Mapping[str, ListCheck] | None = None,
     server: Command | None = None,
 ) -> Board:
     """Switches for `mutants`, ids or functions, and the verdicts of the clauses that they break.

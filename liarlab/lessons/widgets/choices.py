@@ -3,22 +3,22 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from liarlab.bundled.role import Choice, Role
+from liarlab.bundled.role import IdOrLie, Role
 from liarlab.liar.choice import own_lie
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
 from liarlab.transports.listings import split_id
 
 
-def spread(choices: Iterable[Choice] | Choice) -> list[Choice]:
+def spread(choices: Iterable[IdOrLie] | IdOrLie) -> list[IdOrLie]:
     """One choice or several, as a list, with "good" and "worse" expanded."""
     several = [choices] if isinstance(choices, str) or callable(choices) else choices
     return [each for x in several for each in (load().expand([x]) if isinstance(x, str) else [x])]
 
 
-def lies_of(choices: Iterable[Choice]) -> dict[Choice, Lie]:
+def lies_of(choices: Iterable[IdOrLie]) -> dict[IdOrLie, Lie]:
     """The lie for each id or function. A function whose name is taken gets a number."""
-    lies: dict[Choice, Lie] = {}
+    lies: dict[IdOrLie, Lie] = {}
     for choice in choices:
         if isinstance(choice, str):
             lies[choice] = load().find(choice)
