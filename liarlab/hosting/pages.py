@@ -14,6 +14,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
 from liarlab.display.view import SCRIPT
+from liarlab.hosting.accessibility import make_accessible
 from liarlab.hosting.course import SiteLesson
 from liarlab.hosting.links import mark_routes, name_headings, relink
 from liarlab.hosting.playable import front_board, made_playable
@@ -77,7 +78,7 @@ def write_pages(
             continue
         html, _ = exporter.from_notebook_node(as_notebook(file, recorded))
         body = BeautifulSoup(html, "html.parser")
-        let_wide_parts_scroll(body)
+        make_accessible(body)
         mark_routes(body)
         name_headings(body)
         relink(body, str(file), pages)
@@ -92,14 +93,6 @@ def write_pages(
     (folder / "style.css").write_text(style_sheet(), encoding="utf-8")
     for script in (SCRIPT, SCRIPTS / "pages.js", SCRIPTS / "front.js", SCRIPTS / "progress.js"):
         shutil.copyfile(script, folder / script.name)
-
-
-def let_wide_parts_scroll(body: BeautifulSoup) -> None:
-    """By themselves, on a narrow screen, and by keyboard too."""
-    for table in body.select("table:not(.liarlab table)"):
-        table.wrap(body.new_tag("div", attrs={"class": "scrolls", "tabindex": "0"}))
-    for code in body.select("pre"):
-        code["tabindex"] = "0"
 
 
 def style_sheet() -> str:

@@ -58,7 +58,7 @@ def made_playable(path: Path) -> NotebookNode:
             raise LabError(f"Could not record the boards of {path}: {error}") from None
     for cell, recorded in zip(needed, run.cells[1:], strict=True):
         if "liarlab-recorded" in str(recorded.outputs):
-            cell.outputs = recorded.outputs
+            cell.outputs = [each for each in recorded.outputs if each.get("data") != {}]
     return solved
 
 

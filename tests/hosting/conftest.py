@@ -14,10 +14,16 @@ def site(tmp_path_factory):
         pytest.skip("needs chromium and npm")
     if built := os.environ.get("LIARLAB_BUILT_SITE"):
         return Path(built)
-    folder = tmp_path_factory.mktemp("site")
-    (folder / ".git").mkdir()
-    done = liarlab("site", folder)
-    assert done.returncode == 0, done.stderr
+    from fcntl import LOCK_EX, flock
+
+    shared = tmp_path_factory.getbasetemp()  # so that xdist's workers build it once between them
+    folder = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "built-site"
+    with folder.with_suffix(".lock").open("w") as lock:
+        flock(lock, LOCK_EX)
+        if not (folder / "index.html").exists():
+            (folder / ".git").mkdir(parents=True, exist_ok=True)
+            done = liarlab("site", folder)
+            assert done.returncode == 0, done.stderr
     assert (folder / ".git").is_dir()
     return folder
 

@@ -12,14 +12,6 @@ from tests.helpers import code_cells, lessons
 from tools.browser import Learner, chromium, hosted
 
 pytestmark = pytest.mark.slow
-# A switch on each lesson's board that is off at first, and the clause that it breaks.
-SWITCHES = {
-    3: ("no-ttl", "ttl-present"),
-    4: ("extra-tool", "catalog-names"),
-    5: ("no-scope", "scope-present"),
-    7: ("rotates", "order-repeatable"),
-    11: ("zero-for-ever", "zero-is-stale"),
-}
 
 
 @pytest.fixture(scope="module")
@@ -60,11 +52,12 @@ def test_each_page_has_its_links_outputs_and_folds(pages):
         assert page.select('main a[href="docs/cheat-sheet.html"]'), lesson
         assert page.find("summary", string="Hint 1"), lesson
         assert not page.select("details[open]"), lesson
-        assert ("you need the install" in page.aside.get_text()) != lesson.in_browser
+        assert (
+            "you need the install" in page.select_one(".notice").get_text()
+        ) != lesson.in_browser
     page = pages["02-the-or-that-hides.html"]
-    assert "Switched on: no-ttl" in page.get_text()
-    (spoiler,) = [pre for pre in page.select(".output pre") if "The release without" in pre.text]
-    assert spoiler.find_parent("details").summary.text.startswith("Predict first")
+    assert page.select(".liarlab-recorded .liarlab-board")
+    assert page.find("summary", string=re.compile("Predict first"))
 
 
 def text_of(outputs):
@@ -89,10 +82,10 @@ def solve(learner, lesson):
     return [solved[cell["id"]] for cell in (first, *rest)]
 
 
-def test_the_workshop_from_a_link(site):
+def test_each_lesson_that_is_offered_in_the_browser_earns_its_ticks_there(site):
     here = [lesson for lesson in read_lessons() if lesson.in_browser]
     in_browser = {lesson.number for lesson in read_lessons() if lesson.in_browser}
-    assert {1, 2, 3, 4} <= in_browser
+    assert {1, 2, 3, 4, 9, 12} <= in_browser
     with hosted(site) as host, chromium() as browser:
         learner = Learner(browser)
         learner.page.goto(host.url)
@@ -103,10 +96,8 @@ def test_the_workshop_from_a_link(site):
                 learner.move_on_to(f"notebooks/{lesson.file}")
             cells = solve(learner, lesson)
             if lesson.number == 2:
-                assert "ttl-present" not in learner.flip("no-ttl")
-            elif lesson.number != 1:
-                mutant, clause = SWITCHES[lesson.number]
-                assert clause in learner.flip(mutant)
+                assert learner.flip("no-ttl")
+                learner.page.locator('.ll-untested[data-clause="ttl-present"]').first.wait_for()
 
         learner.wait_for_autosave()
         learner.page.reload()

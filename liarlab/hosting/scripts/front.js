@@ -20,7 +20,7 @@ function showSteps() {
 }
 
 function lessonOf(untested) {
-  if (!document.querySelector('[data-test="OR test"] .ll-pass')) {
+  if (document.querySelector('[data-test="OR test"] .ll-fail')) {
     return "Only now, with no lie left at all, does the OR test go red.";
   }
   if (!untested) return "The OR test is green, and each of its four checks catches a lie.";
