@@ -27,7 +27,11 @@ Panel._ipython_display_ = lambda panel: display(
     {"text/plain": panel.text, "text/html": panel.playable()}, raw=True
 )
 """
-SHOWS_A_BOARD = re.compile(r"(?i)(board|timeline|two_callers)\(")
+
+
+def panels_in(cell: NotebookNode) -> set[str]:
+    """The kinds that its saved outputs show, such as "board" or "question"."""
+    return set(re.findall(r'class="liarlab liarlab-([\w-]+)" data-state', str(cell.outputs)))
 
 
 def made_playable(path: Path) -> NotebookNode:
@@ -35,15 +39,15 @@ def made_playable(path: Path) -> NotebookNode:
     solved: NotebookNode = nbformat.read(path, as_version=4)
     cells = code_cells(solved)
     # A board may need any cell above it. A prediction needs none.
-    boards = [place for place, cell in enumerate(cells) if SHOWS_A_BOARD.search(cell.source)]
+    boards = [place for place, cell in enumerate(cells) if panels_in(cell) - {"question"}]
     end = max(boards, default=-1) + 1
-    needed = cells[:end] + [cell for cell in cells[end:] if cell.source.startswith("lab.predict(")]
+    needed = cells[:end] + [cell for cell in cells[end:] if panels_in(cell)]
     if not needed:
         return solved
     run = copy.deepcopy(solved)
     run.cells = [new_code_cell(RECORD_PANELS), *copy.deepcopy(needed)]
     for cell in run.cells:
-        if not SHOWS_A_BOARD.search(cell.source):  # a judge is slow, and no board needs its verdict
+        if not panels_in(cell):  # a judge is slow, and no board needs its verdict
             cell.source = re.sub(r"(?m)^lab\.check\(", "(lambda *_, **__: None)(", cell.source)
     client = NotebookClient(run, timeout=600, record_timing=False, store_widget_state=False)
     client.coalesce_streams = True
@@ -57,7 +61,7 @@ def made_playable(path: Path) -> NotebookNode:
         except (CellExecutionError, CellTimeoutError) as error:
             raise LabError(f"Could not record the boards of {path}: {error}") from None
     for cell, recorded in zip(needed, run.cells[1:], strict=True):
-        if "liarlab-recorded" in str(recorded.outputs):
+        if panels_in(cell):
             cell.outputs = [each for each in recorded.outputs if each.get("data") != {}]
     return solved
 
