@@ -237,8 +237,8 @@ def test_the_lesson_ends_on_a_server_that_is_not_the_stock_one(http, tmp_path):
         shown = now_yours(server, tmp_path)
         command = shlex.split(re.search(r"(?m)^ +(\S.* -m pytest .*)", shown)[1])
         done = run(*command, cwd=tmp_path, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
-    assert re.search(r"OK: \d+ pass, 0 fail", shown)
+    assert re.search(r"No failure seen: \d+ pass, 0 fail", shown)
     assert "| ttl-zero     | ttl-positive" in shown  # a lie that the stock server cannot be told
-    assert "FAILED: 1 caught, 1 missed, 1 not told" in shown and "left, right]" in shown
+    assert "FAILED: 1 caught, 1 missed, 1 not told" in shown
     assert command[-1] == str((tmp_path if http else home).resolve() / "test_contract.py")
-    assert "5 passed" in done.stdout, done.stdout
+    assert "7 passed" in done.stdout, done.stdout

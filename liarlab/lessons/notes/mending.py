@@ -43,9 +43,8 @@ def judge_server(source: str) -> Outcome:
         sentence = "It still declares listChanged, and no listener was told of the change."
         raise Rejected("wrong", sentence, promise.evidence)
     passed.add(source)
-    return Outcome(
-        "right", "The tools and the flag work, and it breaks no promise.", report.summary
-    )
+    tally = "The audit: {pass} pass, {fail} fail, {unproven} unproven.".format_map(report.counts)
+    return Outcome("right", "The tools and the flag work, and no clause fails.", tally)
 
 
 def use_it(command: list[str], flag: Path) -> bool:
