@@ -20,8 +20,8 @@ from liarlab.liar.journal import Journal
 from liarlab.liar.link import LyingLink
 from liarlab.liar.upstream import Upstream
 from liarlab.probe.connect import greeted, opened
-from liarlab.probe.experiments import Plan, observe, survey
-from liarlab.probe.run import MAIN, RESTART, WITHOUT_DISCOVER
+from liarlab.probe.experiments import observe, survey
+from liarlab.probe.run import MAIN, RESTART, WITHOUT_DISCOVER, Plan
 from liarlab.probe.targets import closing
 from liarlab.transports.command import Command, argv_of
 from liarlab.transports.link import Link

@@ -11,7 +11,8 @@ from liarlab.contracts.server.observation import Observation
 from liarlab.contracts.server.survey import judge_survey
 from liarlab.core.matrix import Row
 from liarlab.core.verdict import Verdict
-from liarlab.probe.experiments import Plan, survey
+from liarlab.probe.experiments import survey
+from liarlab.probe.run import Plan
 from liarlab.probe.targets import Target
 from liarlab.transports.link import Link
 from liarlab.transports.listings import TOOLS

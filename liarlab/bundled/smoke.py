@@ -8,8 +8,9 @@ from liarlab.contracts.server.clauses import CLAUSES, ONE_LIST
 from liarlab.contracts.server.observation import Walk
 from liarlab.errors import ProbeError
 from liarlab.liar.library import load
-from liarlab.probe.experiments import Plan, observe
+from liarlab.probe.experiments import observe
 from liarlab.probe.launched import Launched
+from liarlab.probe.run import Plan
 from liarlab.transports.command import argv_of
 
 FAULT = {"fail": "breaks", "unproven": "does not prove"}

@@ -14,7 +14,8 @@ from liarlab.errors import LabError, ProbeError, interruptible
 from liarlab.probe import arguments, gaps, inputs
 from liarlab.probe.arguments import Names, Pairs
 from liarlab.probe.choose_target import choose_target
-from liarlab.probe.experiments import Plan, survey
+from liarlab.probe.experiments import survey
+from liarlab.probe.run import Plan
 from liarlab.report.report import Report, report
 from liarlab.transports.command import Command, argv_of
 from liarlab.transports.frames import Json

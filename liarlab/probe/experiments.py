@@ -19,8 +19,6 @@ from liarlab.transports.greeting import Greeting
 from liarlab.transports.link import Link, SecondCallerRefused, Unauthorized
 from liarlab.transports.listings import DISCOVER, TOOLS, Listing
 
-__all__ = ["Plan", "observe", "survey"]
-
 CLOCK_S = 1.05
 
 
