@@ -5,16 +5,20 @@ import os
 import re
 from contextlib import contextmanager
 
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
+
 from liarlab.transports.process import Process
 from tests.helpers import LIARLAB, eventually
+from tools.browser import chromium
 
+WINDOW = {"width": 1280, "height": 720}
 CELLS = "window.jupyterapp.shell.currentWidget.content"
 
 
 class Lab:
-    def __init__(self, page, folder):
-        self.page = page
-        self.folder = folder
+    def __init__(self, page, folder, server):
+        self.page, self.folder, self.server = page, folder, server
 
     def command(self, name, **args):
         self.page.evaluate(f"void window.jupyterapp.commands.execute('{name}', {json.dumps(args)})")
@@ -43,6 +47,13 @@ class Lab:
             }"""
         )
 
+    def create(self, name, *sources):
+        """Open a new notebook of these cells."""
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python"}}
+        notebook = new_notebook(cells=[*map(new_code_cell, sources)], metadata=kernel)
+        nbformat.write(notebook, self.folder / "notebooks" / name)
+        self.open(f"notebooks/{name}")
+
     def run_all(self):
         self.page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
 
@@ -70,16 +81,26 @@ class Lab:
 
     def theme(self, name):
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.wait_for_selector(
-            f"body[data-jp-theme-name='JupyterLab {name}']", state="attached"
+        self.page.wait_for_function(f"document.body.dataset.jpThemeName == 'JupyterLab {name}'")
+        self.wait_until_loaded()
+
+    def wait_until_loaded(self):
+        self.page.wait_for_function(
+            """!!window.jupyterapp?.shell.currentWidget?.context?.isReady
+                && !document.querySelector('#jupyterlab-splash')"""
         )
-        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
 
 @contextmanager
-def jupyterlab(folder, chromium, env=None):
-    from playwright.sync_api import sync_playwright
+def chromium_page():
+    with chromium() as browser:
+        page = browser.new_page()
+        page.set_default_timeout(90_000)
+        yield page
 
+
+@contextmanager
+def jupyterlab(folder, page, env=None):
     settings = folder / "settings" / "@jupyterlab" / "notebook-extension"
     settings.mkdir(parents=True)
     # Otherwise cells that are off screen are not in the page.
@@ -88,6 +109,7 @@ def jupyterlab(folder, chromium, env=None):
         "JUPYTERLAB_SETTINGS_DIR": str(folder / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(folder / "workspaces"),
         "JUPYTER_RUNTIME_DIR": str(folder / "runtime"),
+        "JUPYTER_DATA_DIR": str(folder / "data"),
         "LIARLAB_PROGRESS": ".liarlab-progress",
         **(env or {}),
     }
@@ -101,14 +123,10 @@ def jupyterlab(folder, chromium, env=None):
     try:
         eventually(lambda: urls() or not server.running, 90)
         assert urls(), server.stderr
-        with sync_playwright() as playwright:
-            quiet = ["--disable-background-networking", "--disable-component-update"]
-            browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
-            page = browser.new_page(viewport={"width": 1280, "height": 720})
-            page.set_default_timeout(90_000)
-            page.goto(urls()[0].strip())
-            page.wait_for_function("window.jupyterapp?.shell.currentWidget?.context?.isReady")
-            page.wait_for_selector("#jupyterlab-splash", state="detached")
-            yield Lab(page, folder / "my-lab")
+        page.set_viewport_size(WINDOW)
+        page.goto(urls()[0].strip())
+        lab = Lab(page, folder / "my-lab", server)
+        lab.wait_until_loaded()
+        yield lab
     finally:
         server.close()

@@ -28,7 +28,9 @@ def table(rows: Mapping[str, Mapping[str, Any]] | None) -> View:
     console = Console(width=200, markup=False, emoji=False, color_system=None, force_jupyter=False)
     with console.capture() as text:
         console.print(plain)
-    return View(text.get().strip(), render("table", columns=columns, rows=cells))
+    return View(
+        text.get().strip(), render("table", columns=columns, rows=cells, breaks=WORDS[False])
+    )
 
 
 def word(value: Any) -> str:

@@ -65,7 +65,7 @@ def test_switches_in_front_of_a_foreign_server(diary):
 
 def test_a_board_judges_a_foreign_server_as_it_is_after_an_edit(tmp_path):
     script, mode = tmp_path / "server.py", tmp_path / "mode"
-    real = standalone()[-1]
+    real = standalone()[2]
     script.write_text(
         f"import runpy, sys; sys.argv[1:] = open({str(mode)!r}).read().split()\n"
         f"runpy.run_path({str(real)!r}, run_name='__main__')"

@@ -341,7 +341,7 @@ def test_the_first_lessons_views_import_without_processes():
         (lambda: lab.progress(99), "There is no lesson 99"),
         (lambda: lab.predict("x"), "There is no question"),
         (lambda: lab.check("x", len), "There is no exercise"),
-        (lambda: lab.check("read-names"), "takes 1 more"),
+        (lambda: lab.check("read-names"), "Call it as"),
         (lambda: lab.timeline(change_at=0), "from 100 to 3900"),
         (lambda: lab.launch("paged").as_caller("t"), "http=True"),
     ],

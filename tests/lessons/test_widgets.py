@@ -1,0 +1,201 @@
+"""Each kind of output in real JupyterLab, in Chromium and in Firefox.
+
+Set LIARLAB_SHOTS=DIR to keep screenshots.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from liarlab.display.view import RUN_UP_TO_HERE
+from tests.helpers import eventually
+from tests.jupyterlab import WINDOW, chromium_page, jupyterlab
+from tools.axe import violations
+from tools.browser import can_run
+from tools.firefox import PROGRAM, firefox
+
+pytestmark = pytest.mark.slow
+QUESTION = 'import liarlab as lab\nlab.predict("inherited-check")'
+OR_BOARD = """def is_lying(result): return result != lab.ask("good")
+lab.board("worse", on="worse", or_checker=is_lying)"""
+MATRIX = """def app(environ, start): return start("200 OK", [("ETag", "1")]) and [] or [b"{}"]
+api = lab.Contract(app=lambda: app)
+for n in range(20): api.clause(lambda client: "ETag" in client.get("/").headers, id=f"clause-{n}")
+api.mutant(lambda reply, body: body.update(a=1), breaks="clause-0", id="adds-a-field")
+api.matrix()"""
+OTHERS = [
+    'lab.client_board(["deaf", "one-slot", "no-cache"], on=["one-slot", "no-cache"])',
+    'lab.timeline("counts-down")',
+    "lab.two_callers()",
+    MATRIX,
+    "api.board()",
+    'lab.check("or-checker", lambda result: False)',
+    'lab.table({"good": {"a": True, "b": False, "c": None}})',
+    'lab.diff(lab.ask("good"), lab.ask("worse"))',
+    "lab.progress(2)",
+]
+OURS = ".jp-OutputArea-output .mathjax_ignore"
+BOARD, CHOICES = ".liarlab-live .liarlab-board", ".liarlab-live .liarlab-question"
+SHOWN = """selector => [...document.querySelectorAll(selector)]
+    .filter(part => part.checkVisibility({visibilityProperty: true})).map(part => part.innerText)"""
+# Words that are squeezed into a narrow column, or that stick out of their output.
+UNREADABLE = """selector => [...document.querySelectorAll(selector)].flatMap(output =>
+    [...output.querySelectorAll('p, li, label, small, code, text, .ll-card')].filter(part => {
+        const box = part.getBoundingClientRect()
+        return part.checkVisibility() && box.height > 1 && (
+            box.right > output.getBoundingClientRect().right + 1
+            || (part.textContent.length > 40 && box.width < 120))
+    }).map(part => part.textContent))"""
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def lab(request, tmp_path_factory):
+    program, browser = {"chromium": ("chromium", chromium_page), "firefox": (PROGRAM, firefox)}[
+        request.param
+    ]
+    if not can_run(program, "npm"):
+        pytest.skip(f"needs {program} and npm")
+    with browser() as page, jupyterlab(tmp_path_factory.mktemp("widgets"), page) as started:
+        started.browser = request.param
+        yield started
+
+
+def shown(lab, selector):
+    return lab.page.evaluate(SHOWN, selector)
+
+
+def expect(lab, selector, words):
+    found = eventually(lambda: words in " ".join(shown(lab, selector)), 60)
+    assert found, (words, shown(lab, selector))
+
+
+def run(lab, name, *cells, widgets=2):
+    lab.create(name, *cells)
+    lab.run_all()
+    assert eventually(lambda: len(shown(lab, ".liarlab-live [data-state=ready]")) == widgets, 60)
+
+
+def photograph(lab, name):
+    if folder := os.environ.get("LIARLAB_SHOTS"):
+        lab.page.screenshot(path=Path(folder, f"{lab.browser}-{name}.png"))
+
+
+def focused(lab):
+    return lab.page.evaluate("document.activeElement.name || document.activeElement.innerText")
+
+
+def test_every_output_is_accessible_in_both_themes_and_readable_on_a_phone(lab):
+    run(lab, "all.ipynb", QUESTION, OR_BOARD, *OTHERS, widgets=6)
+    assert all(out["output_type"] != "error" for cell in lab.cells() for out in cell["outputs"])
+    lab.page.click(f"{CHOICES} input")
+    lab.page.click(f"{BOARD} [name=no-ttl]")
+    expect(lab, BOARD, "untested")
+    lab.page.evaluate("document.querySelectorAll('.jp-Cell details').forEach(x => x.open = true)")
+    lab.page.set_viewport_size({"width": 1280, "height": 6000})  # axe reads colours on screen only
+    for theme in ("Dark", "Light"):
+        lab.theme(theme)
+        lab.page.wait_for_function("!document.getAnimations().some(x => x.transitionProperty)")
+        photograph(lab, theme)
+        assert violations(lab.page, OURS) == []
+    lab.page.evaluate("jupyterapp.shell.collapseLeft()")
+    lab.page.set_viewport_size({"width": 390, "height": 6000})
+    lab.page.wait_for_function(f"document.querySelector('{BOARD}').offsetWidth < 390")
+    lab.page.wait_for_function(f"document.querySelector('{BOARD}').offsetWidth > 200")
+    photograph(lab, "phone")
+    assert lab.page.evaluate(UNREADABLE, OURS) == []
+    lab.page.set_viewport_size(WINDOW)
+
+
+def test_it_all_works_by_keyboard_and_says_what_changed(lab):
+    run(lab, "keys.ipynb", QUESTION, OR_BOARD, "lab.timeline()", widgets=3)
+    expect(lab, f"{CHOICES} [role=radiogroup] > legend", "Worse sends no stamps")
+    lab.page.click(f"{CHOICES} input")
+    expect(lab, CHOICES, "✓ Yes.")
+    lab.page.press(":focus", "ArrowDown")
+    expect(lab, CHOICES, "✗ No.")
+    assert focused(lab) == "choice"
+
+    lab.page.evaluate(f"void (window.said = document.querySelector('{BOARD} [role=status]'))")
+    lab.page.press(f"{BOARD} [name=no-ttl]", "Space")
+    expect(lab, BOARD, "No lie is left to test ttl-present.")
+    assert focused(lab) == "no-ttl"
+    assert "only 3 of its 4 checks" in lab.page.evaluate("said.isConnected && said.textContent")
+    lab.page.press(f"{BOARD} label:last-child input", "Tab")
+    assert focused(lab) == "All honest"
+    lab.page.press(":focus", "Enter")
+    expect(lab, BOARD, "There is no lie to catch.")
+    lab.page.press(f"{BOARD} summary", "Enter")
+    expect(lab, BOARD, "Alone, no-ttl breaks ttl-present.")
+
+    lab.page.press(".liarlab-live [type=range]", "ArrowRight")
+    expect(lab, ".liarlab-live .liarlab-timeline", "triggered at 800 ms")
+
+
+def is_stopped(lab):
+    expect(lab, BOARD, f"no longer live. To go on, {RUN_UP_TO_HERE}")
+    assert shown(lab, ".liarlab :is(input, button):enabled") == []
+
+
+def saved_board(lab, name):
+    return (lab.folder / "notebooks" / name).read_text(encoding="utf-8")
+
+
+def test_no_stale_state_is_shown_as_live(lab):
+    run(lab, "stale.ipynb", QUESTION, OR_BOARD)
+    lab.page.click(f"{CHOICES} label:last-child input")
+    expect(lab, CHOICES, "Square brackets would.")
+
+    # After a reload it is still live, and the saved picture still follows it.
+    assert eventually(lambda: "Switched on" in saved_board(lab, "stale.ipynb"), 60)
+    lab.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    lab.page.reload()
+    lab.wait_until_loaded()
+    lab.command("docmanager:open", path="notebooks/stale.ipynb")
+    expect(lab, BOARD, "The liar breaks 4 of 4")
+    lab.page.click(f"{BOARD} [name=no-ttl]")
+    flipped = "No lie is left to test ttl-present."
+    assert eventually(lambda: flipped in saved_board(lab, "stale.ipynb"), 60)
+    assert shown(lab, "[data-state=saved]") == []
+
+    lab.restart()
+    is_stopped(lab)
+    photograph(lab, "stopped")
+
+    # With a new kernel, only the saved pictures show, and no error about a missing widget.
+    lab.open("notebooks/stale.ipynb")
+    expect(lab, "[data-state=saved]", flipped)
+    lab.page.wait_for_function("document.body.textContent.includes('model not found')")
+    photograph(lab, "saved")
+    assert "model not found" not in " ".join(shown(lab, ".jp-Notebook"))
+    assert shown(lab, ".liarlab :is(input, button):enabled") == []
+    assert violations(lab.page, OURS) == []
+
+    lab.run_all()
+    expect(lab, CHOICES, "Square brackets would.")
+    expect(lab, f"{BOARD}[data-state=ready]", "The liar breaks 4 of 4")
+    lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    is_stopped(lab)
+
+
+def test_no_verdict_stands_while_the_kernel_is_busy_or_once_jupyter_has_gone(lab):
+    """It ends Jupyter, so it comes last."""
+    wait = "import os, time\nwhile not os.path.exists('go'): time.sleep(.05)"
+    crash = "def crash(result): 1 / 0\nlab.board(['no-ttl', crash])"
+    lab.create("busy.ipynb", "import liarlab as lab", crash, wait)
+    lab.command("notebook:run-all-cells")
+    expect(lab, BOARD, "tells no lie")
+    lab.page.click(f"{BOARD} [name=no-ttl]")
+    # Some kernels answer a widget while a cell runs.
+    assert eventually(
+        lambda: "tells 1 lie" in shown(lab, BOARD)[0] or "Waiting" in shown(lab, BOARD)[0], 60
+    )
+    (lab.folder / "notebooks" / "go").touch()
+    expect(lab, f"{BOARD}[data-state=ready]", "tells 1 lie")
+
+    lab.page.click(f"{BOARD} [name=crash]")
+    expect(lab, BOARD, "ZeroDivisionError")
+    assert shown(lab, f"{BOARD} [data-test]") == []
+
+    lab.server.close()
+    is_stopped(lab)
