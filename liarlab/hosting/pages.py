@@ -85,11 +85,14 @@ def write_pages(
         title = body.h1.get_text() if body.h1 else file.name
         lesson = next((each for each in lessons if each.file == file.name), None)
         write(place, "page.html", title=title, body=str(body), lesson=lesson)
-    title = "Contract tests that can fail"
-    write(
-        "index.html", "front.html", title=title, lessons=lessons, routes=ROUTES, board=front_board()
-    )
     write("install.html", "install.html", title="Install the course", wheel=wheel)
+
+
+def write_front_page(folder: Path, lessons: Sequence[SiteLesson]) -> None:
+    """With the style sheet and the scripts, which the other pages use too."""
+    values = {"lessons": lessons, "routes": ROUTES, "board": front_board()}
+    html = render("front.html", root="", title="Contract tests that can fail", **values)
+    (folder / "index.html").write_text(html, encoding="utf-8")
     (folder / "style.css").write_text(style_sheet(), encoding="utf-8")
     for script in (SCRIPT, SCRIPTS / "pages.js", SCRIPTS / "front.js", SCRIPTS / "progress.js"):
         shutil.copyfile(script, folder / script.name)

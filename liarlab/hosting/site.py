@@ -11,7 +11,7 @@ from liarlab.hosting.folder import publish, refuse_to_overwrite
 from liarlab.hosting.in_page import RECORDING
 from liarlab.hosting.jupyter_setup import STARTUP
 from liarlab.hosting.lite import CONTENTS, RUNTIME, add_our_scripts, build_lite
-from liarlab.hosting.pages import write_pages
+from liarlab.hosting.pages import write_front_page, write_pages
 from liarlab.hosting.recording import record_servers
 from liarlab.hosting.runtime import SITE_PACKAGES, add_to_lock, bytes_to_fetch, fetch_runtime
 from liarlab.hosting.wheels import pack
@@ -35,27 +35,32 @@ def build_site(folder: Path, step: Callable[[str], None] = lambda _: None) -> No
     refuse_to_overwrite(folder)
     lessons = read_lessons()
     with tempfile.TemporaryDirectory(prefix="liarlab-site-") as name:
-        work = Path(name)
-        site, source = work / "site", work / "lite"
-        step("fetching the browser's Python")
-        fetch_runtime(source / RUNTIME, work)
-        step("recording the good server")
-        add_to_lock(browser_wheel(source / RUNTIME), LIARLAB_IMPORTS)
-        step("building JupyterLite")
-        write_notebooks(source / CONTENTS, lessons)
-        startup = SITE_PACKAGES.joinpath(*STARTUP.relative_to(PACKAGE.parent).parts)
-        build_lite(
-            source,
-            site / "run",
-            packages=["liarlab"],
-            env={"PYTHONSTARTUP": str(startup)},
-            totalBytes=bytes_to_fetch(source / RUNTIME),
-        )
-        add_our_scripts(site / "run")
+        site = Path(name, "site")
+        build_lab(site / "run", Path(name), step)
         step("recording the boards, and writing the pages")
         wheel = pack("liarlab", package_files(course_files()), site, for_pip=True)
+        write_front_page(site, lessons)
         write_pages(site, course_files(), lessons, wheel.name)
         publish(site, folder)
+
+
+def build_lab(output: Path, work: Path, step: Callable[[str], None] = lambda _: None) -> None:
+    source = work / "lite"
+    step("fetching the browser's Python")
+    fetch_runtime(source / RUNTIME, work)
+    step("recording the good server")
+    add_to_lock(browser_wheel(source / RUNTIME), LIARLAB_IMPORTS)
+    step("building JupyterLite")
+    write_notebooks(source / CONTENTS, read_lessons())
+    startup = SITE_PACKAGES.joinpath(*STARTUP.relative_to(PACKAGE.parent).parts)
+    build_lite(
+        source,
+        output,
+        packages=["liarlab"],
+        env={"PYTHONSTARTUP": str(startup)},
+        totalBytes=bytes_to_fetch(source / RUNTIME),
+    )
+    add_our_scripts(output)
 
 
 def browser_wheel(folder: Path) -> Path:

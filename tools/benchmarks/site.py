@@ -1,4 +1,4 @@
-"""From a link to lesson 2's first verdict, beside a bare JupyterLite that shows one widget.
+"""From a link to a first verdict, on the front page and in lesson 2, beside a bare JupyterLite.
 
 Each visit is a first one, in a new browser profile. It needs `liarlab[site]`, npm and Chromium.
 """
@@ -15,8 +15,9 @@ from nbformat.v4 import new_code_cell
 
 from liarlab.hosting.course import read_lessons
 from liarlab.hosting.lite import CONTENTS, RUNTIME, build_lite
+from liarlab.hosting.pages import write_front_page
 from liarlab.hosting.runtime import fetch_runtime
-from liarlab.hosting.site import build_site
+from liarlab.hosting.site import build_lab
 from tools.benchmarks import ROOT
 from tools.browser import Learner, chromium, hosted
 
@@ -31,6 +32,18 @@ def build_bare(work: Path, path: str) -> None:
     (work / "source" / CONTENTS / path).parent.mkdir(parents=True)
     nbformat.write(notebook, work / "source" / CONTENTS / path)
     build_lite(work / "source", work / "bare" / "run")
+
+
+def first_flip(browser: Any, folder: Path) -> tuple[float, int]:
+    with hosted(folder) as host:
+        page = Learner(browser).page
+        start = time.perf_counter()
+        page.goto(host.url)
+        page.click(".steps .next button")
+        page.wait_for_selector(".ll-check.ll-untested")
+        seconds = time.perf_counter() - start
+        page.context.close()
+        return seconds, sum(size for _, size in host.sent)
 
 
 def run() -> Iterator[str]:
@@ -54,14 +67,20 @@ def run() -> Iterator[str]:
 
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        build_site(work / "site")
+        build_lab(work / "site" / "run", work)
+        write_front_page(work / "site", read_lessons())
         build_bare(work, path)
-        ours, bare = [], []
+        ours, bare, front = [], [], []
         with chromium() as browser:
             for _ in range(VISITS):
                 bare.append(visit(browser, work / "bare", "Checkbox", "Shown"))
                 ours.append(visit(browser, work / "site", "lab.check(", "✓ Caught"))
-    verdict, widget = (statistics.median(time for time, _ in each) for each in (ours, bare))
+                front.append(first_flip(browser, work / "site"))
+    verdict, widget, flip = (statistics.median(s for s, _ in each) for each in (ours, bare, front))
+    yield (
+        f"link to the front page's first flipped verdict: {flip:.2f} s; ratio {flip / widget:.3f} "
+        f"(target: 0.05 at most); {front[0][1] / 1e3:.0f} kB (target: under 200)"
+    )
     yield (
         f"link to lesson 2's first verdict: {verdict:.1f} s; bare JupyterLite to one widget: "
         f"{widget:.1f} s; ratio {verdict / widget:.2f} (target: 1.5 at most)"

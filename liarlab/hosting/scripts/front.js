@@ -24,8 +24,8 @@ function lessonOf(untested) {
     return "Only now, with no lie left at all, does the OR test go red.";
   }
   if (!untested) return "The OR test is green, and each of its four checks catches a lie.";
-  if (untested === 3) return "The OR test is green. For three checks out of four, it tests nothing.";
-  return `Still green. But ${untested === 1 ? "one check is" : "two checks are"} now untested.`;
+  if (untested === 3) return "The OR test still passes. For three checks out of four, it tests nothing.";
+  return `It still passes. But ${untested === 1 ? "one check is" : "two checks are"} now untested.`;
 }
 
 for (const step of steps) {
