@@ -1,6 +1,7 @@
 """Run a test file under real pytest, with other servers in the place of those that it asks for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
@@ -10,8 +11,10 @@ import pytest
 import liarlab
 from liarlab.bundled.role import Role, library
 from liarlab.bundled.source import Source, source, use
+from liarlab.core.endless import unwatched
 from liarlab.core.guard import guarded
 from liarlab.core.output import capped_output
+from liarlab.core.pytest_run import TestRun
 from liarlab.errors import LabError, ProbeError, interruptible
 from liarlab.lessons.kernel_pytest import run_file
 from liarlab.transports.link import Link
@@ -50,32 +53,33 @@ class ChangedServers:
         return replace(role, ids=(*ids, *self._what_if.everywhere))
 
 
-@dataclass(repr=False)
-class PytestRun:
-    """One run of pytest, true if it was green. It is also the plugin that finds that out."""
-
-    passed: int = 0
-    errors: list[tuple[str, BaseException]] = field(default_factory=list)  # each with its test
-    exited_ok: bool = False
-    report: str = ""
-
-    def __bool__(self) -> bool:
-        return self.exited_ok and self.passed > 0
+@dataclass(frozen=True, repr=False)
+class ShownRun(TestRun):
+    report: str  # what pytest printed
 
     def __repr__(self) -> str:
         return self.report
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.passed += report.passed and report.when == "call"
 
-    def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
-        assert call.excinfo
-        self.errors.append((node.name, call.excinfo.value))
+class Watching:
+    """A plugin. The guard watches only where the file's code runs, which halves a run's time."""
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self) -> Iterator[None]:
-        with capped_output():  # pytest would keep all that a loop prints
-            yield
+    def __init__(self) -> None:
+        self._tracer = sys.gettrace()
+
+    def _watched(self) -> Generator[None, Any, Any]:
+        outside = sys.gettrace()
+        sys.settrace(self._tracer)
+        try:
+            with capped_output():  # pytest would keep all that a loop prints
+                return (yield)
+        finally:
+            sys.settrace(outside)
+
+    pytest_make_collect_report = pytest.hookimpl(wrapper=True, trylast=True)(_watched)
+    pytest_runtest_setup = pytest_runtest_call = pytest_runtest_teardown = (
+        pytest_make_collect_report
+    )
 
 
 @contextmanager
@@ -90,19 +94,23 @@ def servers_changed(what_if: WhatIf) -> Iterator[None]:
             use(real)
 
 
-def run_in(what_if: WhatIf, text: str, *options: str) -> PytestRun:
-    run = PytestRun()
+def run_in(what_if: WhatIf, text: str, *options: str) -> ShownRun:
+    def run_watched() -> ShownRun:
+        watching = Watching()
+        with unwatched():
+            run, report = run_file(TEST_FILE, text, [TEST_FILE, *options], watching)
+        return ShownRun(run.endings, report)
+
     with servers_changed(what_if):
-        ended, run.report = guarded(run_file, TEST_FILE, text, [TEST_FILE, *options], run)
-    run.exited_ok = ended.green
-    for _, error in run.errors:
-        if isinstance(error, ProbeError):  # red, and through no merit of the file's
-            raise error
+        run: ShownRun = guarded(run_watched)
+    for problem in run.problems:
+        if problem.error == ProbeError.__name__:  # red, and through no merit of the file's
+            raise ProbeError(problem.message)
     return run
 
 
 @interruptible
-def pytest_file(text: str, *, instead: Mapping[str, str] | None = None) -> PytestRun:
+def pytest_file(text: str, *, instead: Mapping[str, str] | None = None) -> ShownRun:
     """Run this text as a test file. With `instead={"no-ttl": "good"}`, a test that asks for
     no-ttl gets the good server."""
     if not isinstance(text, str):

@@ -167,6 +167,19 @@ def test_stop_ends_a_test_file_and_puts_the_servers_back():
     assert "ttlMs" in lab.ask("good")
 
 
+@pytest.mark.parametrize(
+    "file",
+    [
+        "while True: pass",
+        "import pytest\n@pytest.fixture\ndef x():\n    while True: pass\ndef test_it(x): pass",
+    ],
+)
+def test_a_loop_outside_a_test_is_stopped_too(file, monkeypatch):
+    monkeypatch.setattr(endless, "MAX_STEPS", 1000)
+    with pytest.raises(lab.LabError, match=r"1,000 steps, at line \d: while True"):
+        lab.pytest_file(file)
+
+
 def test_a_run_of_a_file_is_true_only_when_it_is_green():
     file = "import liarlab as lab\ndef test_it():\n    assert 'ttlMs' in lab.ask('good')"
     assert lab.pytest_file(file)

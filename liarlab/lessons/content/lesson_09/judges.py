@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import pytest
-
 from liarlab.core.guard import Crash
+from liarlab.core.pytest_run import TestRun
 from liarlab.display.spinner import working
 from liarlab.lessons.checking.cases import about, sent, tool_names
 from liarlab.lessons.checking.checker import Outcome, Rejected, place_in, written_file
 from liarlab.lessons.checking.family import FOUR, WORSE, replies
 from liarlab.lessons.checking.own_lies import function_of, lost, same, served
-from liarlab.lessons.what_if import TEST_FILE, PytestRun, WhatIf, run_in
+from liarlab.lessons.what_if import TEST_FILE, WhatIf, run_in
 from liarlab.text import clip, listed, printable
 from liarlab.transports.frames import Json, dig
 
@@ -94,8 +93,7 @@ def pytest_file(answer: str) -> Outcome:
             try:
                 run = run_in(scenario.servers, answer, "-x", "--tb=no")
             except Crash as crash:
-                sentence = f"When {scenario.story}, your file had to be stopped. Is there a loop?"
-                raise Rejected("crashed", sentence, placed(crash.__cause__, answer)) from None
+                raise endless(answer, scenario, crash) from None
             if bool(run) != scenario.green:
                 raise complaint(answer, scenario, run)
     evidence = (
@@ -106,26 +104,30 @@ def pytest_file(answer: str) -> Outcome:
     return Outcome("caught", f"Real pytest ran your file {len(tried)} times.", evidence)
 
 
-def placed(error: BaseException | None, file: str) -> str:
-    """The error, and the last line of the file that ran before it."""
-    frames = traceback.extract_tb(error.__traceback__ if error else None)
+def placed(words: str, file: str, line: int | None) -> str:
+    return printable(clip(words, 200)) + (f", {place_in(file, line)}" if line else "")
+
+
+def endless(file: str, scenario: Scenario, crash: Crash) -> Rejected:
+    limit = crash.__cause__ or crash
+    frames = traceback.extract_tb(limit.__traceback__)
     lines = [frame.lineno for frame in frames if Path(frame.filename).name == TEST_FILE]
-    where = f", {place_in(file, lines[-1] or 1)}" if lines else ""
-    return printable(clip(f"{type(error).__name__}: {error}".partition("\n")[0], 200)) + where
+    sentence = f"When {scenario.story}, your file had to be stopped. Is there a loop?"
+    return Rejected("crashed", sentence, placed(str(limit), file, lines[-1] if lines else None))
 
 
-def complaint(file: str, scenario: Scenario, run: PytestRun) -> Rejected:
+def complaint(file: str, scenario: Scenario, run: TestRun) -> Rejected:
     when = f"When {scenario.story},"
     if run:
         asserts = any(isinstance(node, ast.Assert) for node in ast.walk(ast.parse(file)))
         tip = "" if asserts else " pytest ignores what a test returns."
         sentence = f"{when} every test still passes, and one should fail."
         return Rejected("missed", sentence, scenario.advice + tip)
-    if not run.errors:
-        return Rejected("missed", "pytest ran no test to its end. Do their names start with test_?")
-    test, error = run.errors[0]
-    if not isinstance(error, AssertionError | pytest.fail.Exception):
-        return Rejected("crashed", f"{when} your file raised an error.", placed(error, file))
+    if not run.problems:
+        return Rejected("missed", "pytest ran no test. Do their names start with test_?")
+    first = run.problems[0]
+    if first.state == "crashed":
+        evidence = placed(first.why, file, first.line)
+        return Rejected("crashed", f"{when} your file raised an error.", evidence)
     sentence = f"{when} your file goes red. {scenario.advice}".strip()
-    message = str(error).partition("\n")[0]
-    return Rejected("false alarm", sentence, printable(clip(f"{test}: {message}", 200)))
+    return Rejected("false alarm", sentence, placed(first.why, file, first.line))
