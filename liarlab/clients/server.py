@@ -41,7 +41,7 @@ class Page:
 
 
 @dataclass
-class Script:
+class ReplyScript:
     """How the server answers in one trial, and what it has answered. Experiments change it."""
 
     kind: Kind
@@ -86,7 +86,7 @@ class Listener:
 
 class MarkingServer:
     def __init__(self, now: Callable[[], float]) -> None:
-        self.scripts: dict[str, Script] = {}  # by token for lists, and by URI for reads
+        self.scripts: dict[str, ReplyScript] = {}  # by token for lists, and by URI for reads
         self.listeners: list[Listener] = []
         self.methods: set[str] = set()  # each one that was asked for
         self.tokens: set[str] = set()  # each one that came with a request
@@ -137,7 +137,7 @@ class MarkingServer:
         self.announce(token, uri)
         return reply, HOLD_MS
 
-    def _list(self, script: Script, token: str, request: Json) -> Json:
+    def _list(self, script: ReplyScript, token: str, request: Json) -> Json:
         cursor = dig(request, "params", "cursor")
         if cursor is not None and cursor == script.retires:
             script.pages[-1] = replace(script.pages[-1], cursor=f"after-{cursor}")
@@ -155,7 +155,7 @@ class MarkingServer:
             result["nextCursor"] = cursors[page + 1]
         return frames.result_for(request, result)
 
-    def _read(self, script: Script, token: str, uri: str, request: Json) -> Json:
+    def _read(self, script: ReplyScript, token: str, uri: str, request: Json) -> Json:
         if script.demands and not is_retry(request):
             declared = dig(request, "params", "_meta", "io.modelcontextprotocol/clientCapabilities")
             forms = dig(declared, "elicitation")
@@ -166,7 +166,7 @@ class MarkingServer:
         text, result = self._mark(script, token, request, 0)
         return frames.result_for(request, {**result, "contents": [{"uri": uri, "text": text}]})
 
-    def _mark(self, script: Script, token: str, request: Json, page: int) -> tuple[str, Json]:
+    def _mark(self, script: ReplyScript, token: str, request: Json, page: int) -> tuple[str, Json]:
         """Log a new answer. Returns its mark as text, and its stamps."""
         mark, ttl, scope = next(self.marks), script.pages[page].ttl, script.kind.scope
         method, now = request["method"], self._now()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Protocol
 
-from liarlab.clients.server import MarkingServer, Page, Script
+from liarlab.clients.server import MarkingServer, Page, ReplyScript
 from liarlab.contracts.client.observation import READ, Ask, ClientObservation, Kind, Trial
 
 # Reads are kept apart by their URIs, so they can all use the first token that a client sees.
@@ -34,7 +34,7 @@ class TrialRun:
     """A trial that is under way."""
 
     experiment: str
-    script: Script
+    script: ReplyScript
     token: str
     uri: str | None
     client: ClientUnderTest
@@ -107,7 +107,7 @@ class Stage:
         number, reads = len(self.runs) + 1, kind.method == READ
         token = token or (FIRST_TOKEN if reads else f"liarlab-bearer-token-{number}")
         uri = f"notes://trial-{number}/note" if reads else None
-        script = self.server.scripts[uri or token] = Script(kind, list(pages))
+        script = self.server.scripts[uri or token] = ReplyScript(kind, list(pages))
         run = TrialRun(experiment, script, token, uri, self.new_client(), self.server, self.clock)
         self.runs.append(run)
         return run

@@ -14,7 +14,7 @@ from liarlab.transports.listings import DISCOVER, LISTINGS, READ, RESOURCES, TOO
 from liarlab.transports.relay_notes import RelayNotes
 
 EXPERIMENT = {"call": "call", "change": "change", "other_env": "other", "other_headers": "other"}
-NOT_USED = "No clause that was judged uses it."
+NOT_USED = "None of the clauses that were judged needs it."
 
 
 def idle_inputs(
@@ -45,7 +45,7 @@ def why_idle(key: str, seen: Survey, verdicts: Mapping[str, Verdict]) -> str | N
         return calls[0].failure
     changes = [each.change for each in seen.values() if each.change]
     if key == "change" and changes and not any(differ(x.before, x.after[-1]) for x in changes):
-        return "It changed nothing that was listed, for as long as the audit waited."
+        return "No list or resource changed while the audit waited."
     if any(verdict.state != "unproven" for verdict in fed):
         return None
     return fed[0].evidence
@@ -61,7 +61,7 @@ def lies_unseen(relay: RelayNotes, verdicts: Mapping[str, Verdict]) -> Iterator[
         elif verdict.state == "unproven":
             why = f"is unproven. {verdict.evidence} {verdict.not_proved.format_map(inputs.forms())}"
         elif verdict.state == "pass":
-            why = "passed. Nothing that the audit asked made the mutant break it."
+            why = "passed. The audit made no request that this mutant lies about."
         else:
             continue
         yield f"The lie {lie} is on, and went unseen: {clause} {why}"

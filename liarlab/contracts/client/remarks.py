@@ -14,14 +14,14 @@ def remarks(seen: ClientObservation) -> Iterator[str]:
     if empty := [ask for ask in asks if not ask.handed]:
         errors = [f" The first error was: {clip(ask.error, 200)}" for ask in empty if ask.error]
         yield (
-            f"Of {len(asks)} plain asks, {len(empty)} got none of the server's answers, "
+            f"Of {len(asks)} ordinary asks, {len(empty)} gave nothing that the server had sent, "
             f"and prove nothing.{''.join(errors[:1])}"
         )
     cached = {kind.method for kind in seen.cached}
     if uncached := [method for method in (LIST, READ) if method not in cached]:
         yield (
             f"It was not seen to reuse a result of {' or '.join(uncached)}. "
-            "No pass says anything about a cache of those."
+            "So the passes above say nothing about caching those."
         )
     if cached and not any(ask.listening for ask in asks):
         yield "It opened no subscriptions/listen request, so it was told of no change."

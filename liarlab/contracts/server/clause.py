@@ -45,7 +45,7 @@ class ServerClause(Clause):
                 f"Serve {PROTOCOL}, with server/discover.",
             )
         if self.advertised_by and self.id not in advertised.house:
-            remedy = f"If it should, pass {{{self.advertised_by}}}."
+            remedy = f"If it should keep this, pass {{{self.advertised_by}}}."
             raise Unproven("The server does not advertise this.", remedy)
         super().check_that_it_applies(*seen)
 

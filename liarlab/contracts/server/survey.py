@@ -25,7 +25,9 @@ def why_not_seen(method: str) -> Verdict:
         return Verdict("unproven", "No resource was named.", not_proved="Name one with {read}.")
     listing = LISTINGS[method]
     lack = "is of a legacy revision" if listing == DISCOVER else "does not offer it"
-    return Verdict("unproven", f"The server {lack}.", not_proved=f"A server that has {method}.")
+    return Verdict(
+        "unproven", f"The server {lack}.", not_proved=f"Audit a server that has {method}."
+    )
 
 
 def judge_survey(survey: Survey, contract: Advertised, ids: Iterable[str]) -> dict[str, Verdict]:

@@ -39,7 +39,7 @@ def could_have_failed(seen: ClientObservation, trials: Iterable[Trial], method: 
 
 def not_observed() -> Unproven:
     return Unproven(
-        "It gave an error, or an entry from another experiment, so this one showed nothing.",
+        "The client gave an error, or an answer cached in another experiment.",
         "Mend the clauses that fail, and make the driver answer both kinds of ask.",
     )
 

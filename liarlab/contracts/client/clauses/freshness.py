@@ -59,7 +59,7 @@ def stale_refetched(seen: ClientObservation) -> Verdict:
     in_time = [trial for trial in answered if not trial.stalled and trial.kind in seen.cached]
     if not in_time:
         raise Unproven(
-            "Its asks came a whole TTL apart, so even an entry renewed at each use had run out.",
+            "The machine stalled for a whole TTL, so even a faulty cache had to ask again.",
             "Run it again on a machine that is less busy.",
         )
     where = methods(in_time)

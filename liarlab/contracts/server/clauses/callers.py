@@ -34,9 +34,12 @@ def public_is_shared(seen: Observation, _: Advertised) -> Verdict:
     ours = whole(seen.first)
     theirs = whole(second_caller(seen))
     if any(page.get("cacheScope") != "public" for page in ours.pages + theirs.pages):
-        raise Unproven("A list is not stamped public, so none is shared.", "Two public lists.")
+        raise Unproven(
+            "A list is not stamped public, so none is shared.",
+            "Stamp both lists public, if they are.",
+        )
     if any(differ(ours, whole(walk)) for walk in seen.repeats + seen.restarts):
-        raise Unproven("One caller's own lists disagree.", "A catalog that holds still.")
+        raise Unproven("One caller's own lists disagree.", "Audit it while it is idle.")
     if differ(ours, theirs):
         words, *frames = change_between(ours, theirs)
         return broken(f"Both lists say public, yet they differ ({words}).", *frames)

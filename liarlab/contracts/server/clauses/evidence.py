@@ -16,7 +16,7 @@ def answered(walk: Walk) -> Walk:
     if not walk.pages:
         raise Unproven(
             f"{walk.listing.method} was refused ({walk.label}): {as_json(walk.error)}.",
-            "A server that answers it.",
+            "Make the server answer it.",
         )
     return walk
 
@@ -28,14 +28,16 @@ def whole(walk: Walk) -> Walk:
     if not walk.readable:
         key, noun = walk.listing.items_key, walk.listing.noun
         raise Unproven(
-            f"`{key}` is not an array of named {noun}s ({walk.label}).", "A well-formed list."
+            f"`{key}` is not an array of named {noun}s ({walk.label}).", "Mend list-readable first."
         )
     return walk
 
 
 def at_least_two(names: list[str]) -> None:
     if len(names) < 2:
-        raise Unproven("Fewer than two tools: nothing to compare.", "A second tool.")
+        raise Unproven(
+            "Fewer than two tools: nothing to compare.", "Audit it when it has two tools."
+        )
 
 
 def every_page(seen: Observation) -> Iterator[tuple[str, Json]]:

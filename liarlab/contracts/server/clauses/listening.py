@@ -21,7 +21,7 @@ SUBSCRIBED = {ACKNOWLEDGED, *(each.notification for each in (*LISTS, READ))}
 def stdout_clean(seen: Observation, _: Advertised) -> Verdict:
     """stdout carries only MCP messages."""
     if not seen.stdio:
-        raise Unproven("Over HTTP, stdout is not the wire.", ON_STDIO)
+        raise Unproven("Over HTTP, messages do not travel on stdout.", ON_STDIO)
     if seen.noise:
         lines = [("stdout", line) for line in dict.fromkeys(seen.noise)]
         return broken("stdout carried text that is not an MCP message.", *lines[:3])
@@ -50,7 +50,7 @@ def listen_in_order(seen: Observation, _: Advertised) -> Verdict:
     """The acknowledgement comes first, and each notification is tagged and was asked for."""
     asked = {as_json(each.id): each.asked_for for each in seen.subscriptions}
     if not asked:
-        raise Unproven("The server does not declare listChanged.", "A server that declares it.")
+        raise Unproven("The server does not declare listChanged.", "Declare it, if it is true.")
     opened: set[str] = set()
     changes = 0
     for each in seen.notifications:

@@ -175,6 +175,9 @@ def names_unique(seen: Observation, _: Advertised) -> Verdict:
         if on_one_page or len(guilty) > 1:
             return broken(f"Listed twice: {listed(sorted(repeated(walk.names)))}.", names_of(walk))
     if guilty:
-        raise Unproven("A name came twice across pages, in one walk only.", "Audit it at rest.")
+        raise Unproven(
+            "A name came twice across pages, in one walk only.",
+            "Audit it while it is idle.",
+        )
     at_least_two(first.names)
     return kept(f"{count(len(first.names), 'name')}, each once.")

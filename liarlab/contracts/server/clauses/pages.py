@@ -1,10 +1,7 @@
 """The clauses about a list that comes in pages."""
 
 from liarlab.contracts.server.clause import Advertised, clause
-from liarlab.contracts.server.clauses.evidence import (
-    answered,
-    envelope,
-)
+from liarlab.contracts.server.clauses.evidence import answered, envelope
 from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.core.verdict import Frame, Unproven, Verdict, broken, kept
 from liarlab.text import count
@@ -34,7 +31,7 @@ def pages_end(seen: Observation, _: Advertised) -> Verdict:
         refusal = "next", {"error": first.error}
         return broken("It refuses its own cursor.", last_page(first), refusal)
     if any(walk.pages and walk.end == "refused" for walk in seen.walks):
-        raise Unproven("A cursor was refused, but not in every walk.", "Audit it while at rest.")
+        raise Unproven("A cursor was refused, but not in every walk.", "Audit it while it is idle.")
     return kept(f"The walk ended after {count(len(first.pages), 'page')}.")
 
 
@@ -50,7 +47,7 @@ def scope_same_on_pages(seen: Observation, _: Advertised) -> Verdict:
     """All pages of a list carry one scope."""
     paged = [walk for walk in seen.walks if len(walk.pages) > 1]
     if not paged:
-        raise Unproven("The list came in one page.", "A list long enough to be paged.")
+        raise Unproven("The list came in one page.", "Audit it with a list of two pages.")
     for walk in paged:
         for number, page in enumerate(walk.pages, 1):
             if page["cacheScope"] != walk.pages[0]["cacheScope"]:

@@ -15,7 +15,7 @@ from liarlab.text import as_json
 from liarlab.transports.listings import LISTS, READ
 
 NOTICE_S = 1.0
-TRIGGER = "Pass {change}, which changes the catalog."
+TRIGGER = "Pass {change}, to make it change."
 
 
 @clause(
@@ -33,7 +33,7 @@ def ttl_kept(seen: Observation, _: Advertised) -> Verdict:
     if seen.announces:
         raise Unproven(
             "The server declares that it announces changes, so a notification may cut a TTL short.",
-            "A server that declares no such thing.",
+            "Look at change-announced, which judges that promise.",
         )
     for run in seen.runs:
         for old, new in combinations(run, 2):
@@ -42,18 +42,24 @@ def ttl_kept(seen: Observation, _: Advertised) -> Verdict:
                 words, *frames = change_between(old, new)
                 return broken(f"It changed inside a TTL of {ttl} ms ({words}).", *frames)
     if seen.first.ttl_ms == 0:
-        raise Unproven("ttlMs is 0, which is valid and promises nothing.", "A positive ttlMs.")
+        raise Unproven(
+            "ttlMs is 0, which is valid and promises nothing.",
+            "Stamp a ttlMs above 0, if the server can keep it.",
+        )
     if seen.change is None:
         raise Unproven("Declared, not falsified: no change was triggered.", TRIGGER)
     before, after = seen.change.before, seen.change.after
     if not any(differ(before, walk) for walk in after):
         raise Unproven(
             "Declared, not falsified: no change was seen after the trigger.",
-            "Pass {change}, which changes the catalog. {timeout} must outlast the TTL.",
+            "Pass {change} to change the list, and a {timeout} longer than the TTL.",
         )
     ttl = ttl_of_changed_pages(before, after[-1])
     if not (after[0].readable and before.ms_until(after[0].received) < ttl):
-        raise Unproven("The TTL ran out before the first look.", "A faster change.")
+        raise Unproven(
+            "The TTL ran out before the first look.",
+            "Use a change that takes less time than the TTL.",
+        )
     return kept("After the trigger, the list held until its TTL ran out, and then changed.")
 
 
@@ -75,7 +81,7 @@ def change_announced(seen: Observation, _: Advertised) -> Verdict:
     """With listChanged, a listener hears of each change."""
     listing = whole(seen.first).listing
     if not seen.announces:
-        raise Unproven(f"The server does not declare {listing.flag}.", "A server that declares it.")
+        raise Unproven(f"The server does not declare {listing.flag}.", "Declare it, if it is true.")
     heard = [each.received for each in seen.notifications if announces_change(each, listing)]
     topic = listing.notification, listing.uri
     tries = [each for each in seen.subscriptions if (each.asked_for, each.uri) == topic]
@@ -93,7 +99,8 @@ def change_announced(seen: Observation, _: Advertised) -> Verdict:
             f" The server said: {as_json(tries[-1].answer)}." if tries and tries[-1].answer else ""
         )
         raise Unproven(
-            f"It changed while no listener was open.{said}", "A server that lets a client listen."
+            f"It changed while no listener was open.{said}",
+            "Make the server accept the subscription.",
         )
     if not seen.changes:
         raise Unproven("Declared, not falsified: no change was seen.", TRIGGER)

@@ -32,13 +32,18 @@ def same_order(seen: Observation, later: tuple[Walk, ...], what: str) -> Verdict
     at_least_two(whole(first).order)
     alike = [walk for walk in later if walk.readable and set(walk.names) == set(first.names)]
     if not alike:
-        raise Unproven(f"No two {what} had the same set of tools.", "Audit it while at rest.")
+        raise Unproven(
+            f"No two {what} had the same set of tools.",
+            "Audit it while it is idle.",
+        )
     for walk in alike:
         if walk.order != first.order:
             moved = order_difference(first.order, walk.order)
             if seen.protocol != PROTOCOL:
                 no_rule = f"{seen.protocol} is a legacy revision with no such rule"
-                raise Unproven(f"The order moved ({moved}), but {no_rule}.", "A steady order.")
+                raise Unproven(
+                    f"The order moved ({moved}), but {no_rule}.", "Keep the order the same."
+                )
             return broken(f"The order moved: {moved}.", names_of(first), names_of(walk))
     return kept(f"{len(alike) + 1} {what} agree in order.")
 
@@ -103,7 +108,10 @@ def definitions_survive_restart(seen: Observation, _: Advertised) -> Verdict:
     pairs = [(name, walk) for walk in others for name in walk.definitions if name in ours]
     if not pairs:
         noun = seen.first.listing.noun
-        raise Unproven(f"The processes have no {noun} in common.", "One that every launch lists.")
+        raise Unproven(
+            f"The processes have no {noun} in common.",
+            "Have every launch list one.",
+        )
     moved = [(n, walk) for n, walk in pairs if as_json(walk.definitions[n]) != as_json(ours[n])]
     for name, walk in moved:
         was, now = ours[name], walk.definitions[name]
@@ -115,6 +123,6 @@ def definitions_survive_restart(seen: Observation, _: Advertised) -> Verdict:
             return broken(f"{what} between processes, at {path}.", *frames)
     if moved:
         raise Unproven(
-            f"{moved[0][0]} changes within one process.", "A definition that holds still."
+            f"{moved[0][0]} changes within one process.", "Keep live values out of the definition."
         )
     return kept(f"{len(others) + 1} processes send the same definitions.")

@@ -1,11 +1,7 @@
 """The clause that a list does not depend on what the connection has seen."""
 
 from liarlab.contracts.server.clause import Advertised, clause
-from liarlab.contracts.server.clauses.evidence import (
-    names_of,
-    set_difference,
-    whole,
-)
+from liarlab.contracts.server.clauses.evidence import names_of, set_difference, whole
 from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.core.verdict import Unproven, Verdict, broken, kept
 from liarlab.transports.listings import PROMPTS, RESOURCES, TOOLS
@@ -22,7 +18,7 @@ def moved_twice(first: Walk, later: Walk, again: Walk | None) -> bool:
         return False
     if again is None or not moved(first, later) & moved(first, again):
         once = f"The list differed once ({later.label}), and not on a fresh connection."
-        raise Unproven(once, "Audit it while at rest.")
+        raise Unproven(once, "Audit it while it is idle.")
     return True
 
 
@@ -41,13 +37,17 @@ def stateless(seen: Observation, _: Advertised) -> Verdict:
         return broken("It lists only after server/discover.", (bare.label, {"error": bare.error}))
     if len(seen.repeats) < 2 or any(moved(first, whole(walk)) for walk in seen.repeats):
         noun = first.listing.noun
-        raise Unproven(f"The set of {noun}s moves between plain lists.", "Audit it while at rest.")
+        raise Unproven(
+            f"The set of {noun}s moves between plain lists.", "Audit it while it is idle."
+        )
     if call and moved_twice(first, whole(call.after), call.again):
         change = set_difference(first.names, call.after.names)
         frames = names_of(first), names_of(call.after)
         return broken(f"Calling {call.tool} changed the set ({change}).", *frames)
     if bare is None or any(moved(first, whole(walk)) for walk in seen.restarts):
-        raise Unproven("No two processes agree on the set.", "A set that outlasts a restart.")
+        raise Unproven(
+            "No two processes agree on the set.", "Make every launch list the same names."
+        )
     if moved_twice(first, whole(bare), seen.bare_again):
         change, frames = set_difference(first.names, bare.names), (names_of(first), names_of(bare))
         return broken(f"Without server/discover the set differs ({change}).", *frames)
