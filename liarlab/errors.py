@@ -38,6 +38,8 @@ def interruptible(function: Callable[P, R]) -> Callable[P, R]:
     def run(*args: P.args, **kwargs: P.kwargs) -> R:
         try:
             return function(*args, **kwargs)
+        except Interrupted:  # it may name the line that was running
+            raise
         except KeyboardInterrupt:
             raise Interrupted from None
 

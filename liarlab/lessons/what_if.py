@@ -67,6 +67,7 @@ class Watching:
     def __init__(self) -> None:
         self._tracer = sys.gettrace()
 
+    @pytest.hookimpl(wrapper=True, trylast=True)
     def _watched(self) -> Generator[None, Any, Any]:
         outside = sys.gettrace()
         sys.settrace(self._tracer)
@@ -76,10 +77,8 @@ class Watching:
         finally:
             sys.settrace(outside)
 
-    pytest_make_collect_report = pytest.hookimpl(wrapper=True, trylast=True)(_watched)
-    pytest_runtest_setup = pytest_runtest_call = pytest_runtest_teardown = (
-        pytest_make_collect_report
-    )
+    pytest_make_collect_report = pytest_runtest_setup = _watched
+    pytest_runtest_call = pytest_runtest_teardown = _watched
 
 
 @contextmanager

@@ -143,6 +143,13 @@ def test_no_lesson_says(words):
     assert [n for n in SOLVED if words.lower() in all_that_is_shown(SOLVED[n]).lower()] == []
 
 
+@pytest.mark.parametrize("name", SOLVED)
+def test_no_saved_output_counts_another_lessons_exercises(name):
+    own = sum(each.lesson == int(name[:2]) for each in exercises().values())
+    for notebook in (SOLVED[name], UNSOLVED[name]):
+        assert set(re.findall(r"Solved: \d+ of (\d+)", all_that_is_shown(notebook))) <= {str(own)}
+
+
 def test_every_question_is_asked_once():
     asked = [id for notebook in SOLVED.values() for id, _ in uses(r"lab\.predict", notebook)]
     assert sorted(asked) == sorted(questions())

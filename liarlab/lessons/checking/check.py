@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from liarlab.core.guard import StoppedAnswer
 from liarlab.core.output import capped_output
 from liarlab.display.view import View, render
-from liarlab.errors import Interrupted, LabError
+from liarlab.errors import LabError, interruptible
 from liarlab.lessons.checking.checker import Outcome
 from liarlab.lessons.checking.judge import judged
 from liarlab.lessons.checking.record import RECORD
@@ -28,15 +27,11 @@ def outcome_of(id: str, *answer: object) -> Outcome:
     return judged(exercises()[id], *answer)
 
 
+@interruptible
 def check(id: str, *answer: object) -> Checked:
     """Run an answer against live servers, and say in a sentence how it did."""
-    try:
-        with capped_output():
-            outcome = outcome_of(id, *answer)
-    except StoppedAnswer:  # it names the learner's line
-        raise
-    except KeyboardInterrupt:
-        raise Interrupted from None
+    with capped_output():
+        outcome = outcome_of(id, *answer)
     if outcome.solved:
         RECORD.add(id)
     elif outcome.state != "not yet":

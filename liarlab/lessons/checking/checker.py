@@ -14,7 +14,7 @@ from liarlab.core.learner_code import blank_helpers, is_blank, returns_nothing
 from liarlab.display.view import RUN_UP_TO_HERE
 from liarlab.text import clip, listed, printable
 
-State = Literal["caught", "right", "not yet", "missed", "false alarm", "wrong", "crashed"]
+Grade = Literal["caught", "right", "not yet", "missed", "false alarm", "wrong", "crashed"]
 Function = Callable[..., Any]
 
 
@@ -22,7 +22,7 @@ Function = Callable[..., Any]
 class Outcome:
     """What the learner is told of one answer."""
 
-    state: State
+    state: Grade
     sentence: str
     evidence: str = ""
 
@@ -41,7 +41,7 @@ class Outcome:
 class Rejected(Exception):
     """Raised by any step of a judge, to stop at the first thing that is wrong with an answer."""
 
-    def __init__(self, state: State, sentence: str, evidence: str = "") -> None:
+    def __init__(self, state: Grade, sentence: str, evidence: str = "") -> None:
         self.outcome = Outcome(state, sentence, evidence)
 
 
@@ -207,7 +207,7 @@ def mismatch(case: Case, keeps: bool | None, answer: str, accuses: bool) -> Reje
     if case.want is False:
         return Rejected("missed", f"{says}, so this lie gets through.{tip}", case.evidence)
     if case.want is None:
-        state: State = "wrong" if keeps else "false alarm"
+        state: Grade = "wrong" if keeps else "false alarm"
         return Rejected(state, f"{says}, where it cannot tell. Return None.", case.evidence)
     if keeps is None:
         return Rejected("wrong", f"{says}, where it can tell.{tip}", case.evidence)

@@ -9,7 +9,7 @@ from liarlab.contracts.shop.promises import PROMISES, SENTENCES
 from liarlab.contracts.shop.variants import LIARS, TWINS, Variant
 from liarlab.core.matrix import Row
 from liarlab.errors import LabError
-from liarlab.lessons.checking.checker import Rejected, State
+from liarlab.lessons.checking.checker import Grade, Rejected
 from liarlab.own.contract import Contract
 from liarlab.text import count, listed
 
@@ -35,7 +35,7 @@ class Fault:
 @dataclass(frozen=True)
 class Standard:
     name: str
-    state: State  # of an answer that falls short of it
+    state: Grade  # of an answer that falls short of it
     faults: list[Fault]
 
 
