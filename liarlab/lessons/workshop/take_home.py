@@ -136,7 +136,7 @@ class SavedTests:
         try:
             text = self.path.read_text(encoding="utf-8-sig")
             text = gutted(text, gut) if gut else text
-        except (OSError, SyntaxError) as error:
+        except (OSError, UnicodeError, SyntaxError) as error:
             raise LabError(f"Could not read {self.path.name}: {error}") from None
         print(run_file(self.path.name, text, [self.path.name], GuardPlugin())[1])
 
