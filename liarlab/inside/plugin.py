@@ -33,15 +33,15 @@ def pytest_load_initial_conftests(early_config: Any) -> Wrapper:
     # What the tests start, be it a server or another pytest, is not ours to score.
     if os.environ.pop(VARIABLE, None):
         os.environ["PYTEST_PLUGINS"] = os.environ["PYTEST_PLUGINS"].partition(",")[2]
-        driver = Driver(**ask("session"))
-        early_config.pluginmanager.register(driver)
-        early_config.pluginmanager.register(Reporter(driver.report))
-        if driver.rerun:
+        rerunner = Rerunner(**ask("session"))
+        early_config.pluginmanager.register(rerunner)
+        early_config.pluginmanager.register(Reporter(rerunner.report))
+        if rerunner.rerun:
             early_config.known_args_namespace.no_cov = True
     yield
 
 
-class Driver:
+class Rerunner:
     def __init__(self, rerun: bool, temporary: str, imports: list[str]) -> None:
         self.rerun, self.temporary, self.imports = rerun, temporary, imports
         # A test's key is the same on each run, even where its id holds a random parameter.

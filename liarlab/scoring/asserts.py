@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from liarlab.scoring.derived import GONE, Steps
+from liarlab.scoring.derived import GONE, JsonPath
 from liarlab.scoring.replies import Reply
 from liarlab.text import as_json
 
@@ -18,7 +18,7 @@ def is_volatile(value: Any) -> bool:
     return isinstance(value, str) and bool(VOLATILE.search(value))
 
 
-def assertion(path: Steps, real: Any, told: Any, reply: Reply) -> str:
+def assertion(path: JsonPath, real: Any, told: Any, reply: Reply) -> str:
     if isinstance(real, dict) and isinstance(told, dict):
         key = next(
             (key for key in real | told if differ(real.get(key, GONE), told.get(key, GONE))), None
@@ -47,7 +47,7 @@ def differ(ours: Any, theirs: Any) -> bool:
     return type(ours) is not type(theirs) or bool(ours != theirs)
 
 
-def code_for(path: Steps, value: Any, reply: Reply) -> str:
+def code_for(path: JsonPath, value: Any, reply: Reply) -> str:
     """The expression by which a test reads that part."""
     root, *steps = path
     if "status" in reply.data:

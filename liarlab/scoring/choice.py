@@ -75,7 +75,7 @@ class Choice:
 def choose(mutants: Named | Iterable[Named], mutant_file: str | Path | None) -> Choice:
     named = [mutants] if isinstance(mutants, Named) else list(mutants)
     contracts = [each for each in named if isinstance(each, WrittenContract)]
-    texts = [str(each).strip() for each in named if each not in contracts]
+    texts = [str(each).lstrip() for each in named if each not in contracts]
     starts = [text for text in texts if DERIVED_ID.match(text)]
     ids = " ".join(text for text in texts if text not in starts).replace(",", " ").split()
     file = None if mutant_file is None else Path(mutant_file).expanduser().resolve()

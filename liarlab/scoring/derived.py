@@ -13,7 +13,7 @@ from liarlab.scoring.routes import ID
 from liarlab.text import one_line
 from liarlab.transports.frames import Json
 
-Steps = tuple[str | int, ...]
+JsonPath = tuple[str | int, ...]
 GONE = object()
 PROMISING_HEADER = re.compile(
     "content-(type|disposition|range|location)|location|etag|last-modified|cache-control|expires"
@@ -73,7 +73,7 @@ CHANGES: dict[str, Callable[[Any], Any]] = {
 @dataclass(frozen=True)
 class Part:
     at: str  # "status", "header:etag", or a JSON pointer in which * is any item
-    path: Steps  # from the reply's `data`
+    path: JsonPath  # from the reply's `data`
     holder: Any
 
     @property

@@ -9,7 +9,7 @@ from liarlab.liar.mutant import Lie
 from liarlab.scoring.asserts import assertion, is_volatile
 from liarlab.scoring.choice import AnyLie, ContractLie
 from liarlab.scoring.derived import GONE, Derived, Part
-from liarlab.scoring.findings import Trial, kind_of
+from liarlab.scoring.findings import LieResult, kind_of
 from liarlab.scoring.masking import masked
 from liarlab.scoring.plan import Sample
 from liarlab.scoring.replies import Reply
@@ -29,14 +29,16 @@ CAN = {
 NEVER_CAME = "No reply changed: the tests got none that it edits."
 
 
-def trial_of(lie: AnyLie, found: Evidence, samples: dict[Derived, Sample], scrub: Scrub) -> Trial:
+def trial_of(
+    lie: AnyLie, found: Evidence, samples: dict[Derived, Sample], scrub: Scrub
+) -> LieResult:
     run = found.run
     if isinstance(lie, Derived):
         trial = derived_trial(lie, samples[lie])
     else:
         trial = named_trial(lie, found, scrub)
 
-    def ending(outcome: Any, *sentences: str, **more: Any) -> Trial:
+    def ending(outcome: Any, *sentences: str, **more: Any) -> LieResult:
         evidence = "\n".join(quoted(sentence, scrub) for sentence in sentences if sentence)
         return replace(trial, outcome=outcome, evidence=evidence, told=bool(run.told), **more)
 
@@ -82,7 +84,7 @@ def trial_of(lie: AnyLie, found: Evidence, samples: dict[Derived, Sample], scrub
     return ending("missed", trial.sentence, *about_clause(lie), seen, remedy, *asides)
 
 
-def derived_trial(lie: Derived, sample: Sample) -> Trial:
+def derived_trial(lie: Derived, sample: Sample) -> LieResult:
     path, scrub = sample.lies[lie], sample.scrub
     holder: Any = sample.reply.data
     for step in path[:-1]:
@@ -92,7 +94,7 @@ def derived_trial(lie: Derived, sample: Sample) -> Trial:
     label = lie.at or "body"
     can = CAN.get(lie.change) or quoted(f"can be {as_json(told)}", scrub, 60)
     diff = reply_diff({label: real}, {} if told is GONE else {label: told}, scrub)
-    return Trial(
+    return LieResult(
         "missed",
         lie.breaks,
         diff=tuple(diff),
@@ -107,8 +109,8 @@ def derived_trial(lie: Derived, sample: Sample) -> Trial:
     )
 
 
-def named_trial(lie: Lie | ContractLie, found: Evidence, scrub: Scrub) -> Trial:
-    trial = Trial(
+def named_trial(lie: Lie | ContractLie, found: Evidence, scrub: Scrub) -> LieResult:
+    trial = LieResult(
         "missed", lie.breaks, sentence=quoted(lie.sentence, scrub), shape=split_id(lie.id)[0]
     )
     if not found.run.told:

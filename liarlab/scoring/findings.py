@@ -8,7 +8,7 @@ from typing import Literal
 from liarlab.scoring.derived import Derived
 from liarlab.text import listed
 
-Outcome = Literal["caught", "missed", "not-told", "error", "green", "red"]  # the last two: twins
+LieOutcome = Literal["caught", "missed", "not-told", "error", "green", "red"]  # the last two: twins
 KINDS = {  # the worst first
     "error": "An error can pass for a success",
     "hint": "A tool's annotations can be flipped: {names}",
@@ -19,7 +19,7 @@ KINDS = {  # the worst first
     "list": "A list can lose, repeat or reorder its items: {names}",
     "header": "A header can be {how}: {names}",
 }
-HEADINGS: dict[Outcome, str] = {
+HEADINGS: dict[LieOutcome, str] = {
     "red": "⚠ Possible false alarm",
     "caught": "✓ Caught",
     "green": "✓ Green on the twin",
@@ -28,10 +28,10 @@ HEADINGS: dict[Outcome, str] = {
 
 
 @dataclass(frozen=True)
-class Trial:
+class LieResult:
     """How the tests did behind one lie or twin. All its text is masked, and safe to print."""
 
-    outcome: Outcome
+    outcome: LieOutcome
     breaks: str | None  # the clause that would catch it
     evidence: str = ""
     told: bool = False
@@ -54,7 +54,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Finding:
+class ReportItem:
     title: str
     ids: list[str]
     lines: list[str]
@@ -74,14 +74,14 @@ def kind_of(lie: Derived) -> str:
     return "field" if lie.change in ("changed", "dropped") else "list"
 
 
-def urgency(trial: Trial) -> tuple[bool, int, bool]:
+def urgency(trial: LieResult) -> tuple[bool, int, bool]:
     """Times and random ids are seldom promises, and a wrong value does more harm than none."""
     dropped = bool(trial.derived and trial.derived.change == "dropped")
     return trial.volatile and trial.kind == "field", list(KINDS).index(trial.kind), dropped
 
 
-def misses(trials: dict[str, Trial]) -> Iterator[Finding]:
-    groups: dict[object, dict[str, Trial]] = defaultdict(dict)
+def misses(trials: dict[str, LieResult]) -> Iterator[ReportItem]:
+    groups: dict[object, dict[str, LieResult]] = defaultdict(dict)
     for id, trial in sorted(trials.items(), key=lambda each: urgency(each[1])):
         if trial.outcome == "missed" and trial.accepted is None:
             groups[trial.kind, trial.shape][id] = trial
@@ -103,10 +103,10 @@ def misses(trials: dict[str, Trial]) -> Iterator[Finding]:
             first.seen_by and f"seen by {first.seen_by}",
             first.remedy,
         ]
-        yield Finding(f"✗ {title}", list(group), list(filter(None, lines)), first.diff)
+        yield ReportItem(f"✗ {title}", list(group), list(filter(None, lines)), first.diff)
 
 
-def alike(trials: dict[str, Trial], heading: str) -> Iterator[Finding]:
+def alike(trials: dict[str, LieResult], heading: str) -> Iterator[ReportItem]:
     """Trials that read alike are shown once."""
     groups: dict[str, list[str]] = defaultdict(list)
     for id, trial in trials.items():
@@ -114,12 +114,12 @@ def alike(trials: dict[str, Trial], heading: str) -> Iterator[Finding]:
     for ids in groups.values():
         first = trials[ids[0]]
         title = f"{heading}: {listed(ids, 1 if first.derived else 4)}"
-        yield Finding(
+        yield ReportItem(
             title, ids, first.evidence.splitlines(), first.diff if first.outcome == "red" else ()
         )
 
 
-def findings_in(trials: dict[str, Trial]) -> Iterator[Finding]:
+def findings_in(trials: dict[str, LieResult]) -> Iterator[ReportItem]:
     yield from alike({id: x for id, x in trials.items() if x.outcome == "error"}, "✗ Error")
     yield from misses(trials)
     for outcome, heading in HEADINGS.items():

@@ -106,12 +106,15 @@ class TestListener(ThreadingTCPServer):
             run.sightings.append(seen := Sighting(run.test, request, **got))
             return seen
 
+        fetched = len(run.sightings)
         try:
             return tell(run, request, fetch, self._settings.choice.library, self._settings.issued)
         except HungUp:
             raise
-        except Exception as error:  # it would turn the test red, and pass for a catch
+        except Exception as error:  # the run is void, and the test may as well have the truth
             run.trouble = (
                 str(error) if isinstance(error, LabError) else f"Liarlab failed: {error!r}"
             )
-            raise HungUp from None
+            if len(run.sightings) == fetched:
+                fetch(None)
+            return None

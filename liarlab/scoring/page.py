@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from liarlab.display.view import templates
-from liarlab.scoring.derived import Derived, Steps
-from liarlab.scoring.findings import Trial
+from liarlab.scoring.derived import Derived, JsonPath
+from liarlab.scoring.findings import LieResult
 from liarlab.scoring.plan import Sample
 from liarlab.text import as_json, quoted
 
@@ -18,7 +18,7 @@ ITEMS_SHOWN, FIELDS_SHOWN = 2, 50  # and any other that a lie is about
 class ShownLine:
     depth: int
     text: str
-    trials: list[Trial] = field(default_factory=list)
+    trials: list[LieResult] = field(default_factory=list)
 
     @property
     def state(self) -> str:
@@ -38,16 +38,16 @@ class ShownReply:
     lines: list[ShownLine]
 
 
-def shown(sample: Sample, trials: dict[Derived, Trial]) -> ShownReply:
-    marks: dict[Steps, list[Trial]] = defaultdict(list)
+def shown(sample: Sample, trials: dict[Derived, LieResult]) -> ShownReply:
+    marks: dict[JsonPath, list[LieResult]] = defaultdict(list)
     for lie, path in sample.lies.items():
         marks[path] += [trials[lie]] if lie in trials else []
     needed = {path[:length] for path in marks for length in range(len(path) + 1)}
 
-    def line(path: Steps, text: str) -> ShownLine:
+    def line(path: JsonPath, text: str) -> ShownLine:
         return ShownLine(len(path) - 1, quoted(text, sample.scrub, 300), marks.get(path, []))
 
-    def walk(path: Steps, label: str, value: Any) -> Iterator[ShownLine]:
+    def walk(path: JsonPath, label: str, value: Any) -> Iterator[ShownLine]:
         if not (value and isinstance(value, dict | list)):
             yield line(path, label + as_json(value))
             return

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain, dropwhile
 
-from liarlab.scoring.derived import Derived, Steps, lies_about
+from liarlab.scoring.derived import Derived, JsonPath, lies_about
 from liarlab.scoring.masking import masked
 from liarlab.scoring.replies import Reply, Sighting
 from liarlab.scoring.run import OUTSIDE, Run, Units
@@ -23,10 +23,10 @@ class Sample:
     reply: Reply
     test: str
     scrub: Scrub
-    lies: dict[Derived, Steps] = field(default_factory=dict)
+    lies: dict[Derived, JsonPath] = field(default_factory=dict)
 
 
-class Plan:
+class LiePlan:
     def __init__(self, suite: Suite) -> None:
         self._suite, self._tests = suite, suite.tests
         self._place = {test: place for place, test in enumerate(self._tests)}
@@ -54,7 +54,7 @@ class Plan:
         scrub_of = cache(lambda test: self._suite.scrub(by_test[test]))
         for sighting in first.sightings:
             for reply in self._replies(first, sighting):
-                new: dict[Derived, Steps] = {}
+                new: dict[Derived, JsonPath] = {}
                 for lie, part in lies_about(reply):
                     if lie not in self.samples and lie not in new:
                         if counts[reply.name] == MOST_LIES:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 from liarlab.display.view import View, render
-from liarlab.scoring.findings import Finding, Outcome, Trial, findings_in
+from liarlab.scoring.findings import LieOutcome, LieResult, ReportItem, findings_in
 from liarlab.scoring.page import ShownReply, html_page
 from liarlab.text import count, listed
 from liarlab.transports.frames import Json
@@ -19,14 +19,14 @@ INTERRUPTED = 130
 class Score:
     """What `score` found. It is true when a lie was told, and each was caught or is accepted."""
 
-    mutants: dict[str, Trial]
-    twins: dict[str, Trial]
+    mutants: dict[str, LieResult]
+    twins: dict[str, LieResult]
     notes: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # accepted, and no longer missed
     untried: int = 0  # because of Ctrl-C
     replies: list[ShownReply] = field(default_factory=list)
 
-    def having(self, outcome: Outcome) -> list[str]:
+    def having(self, outcome: LieOutcome) -> list[str]:
         return [id for id, each in (self.mutants | self.twins).items() if each.outcome == outcome]
 
     @property
@@ -92,11 +92,11 @@ class Score:
         return "\n".join(filter(None, [*self.notes, outdated if self.outdated else "", untold]))
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[ReportItem]:
         return list(findings_in(self.mutants | self.twins))
 
     def to_json(self) -> Json:
-        def entry(trial: Trial) -> Json:
+        def entry(trial: LieResult) -> Json:
             keys = "outcome", "breaks", "evidence", "diff", "asserts", "exceptions"
             where = {"reply": trial.derived.reply, "at": trial.derived.at} if trial.derived else {}
             accepted = {} if trial.accepted is None else {"accepted": trial.accepted}

@@ -70,7 +70,7 @@ def score(
     if accept and result.exit_code in (0, 1):
         accepted.write(file, result.missed, result.outdated)
         result = scoring.result(accepted.read(file))
-        result.notes.append(f"The misses are accepted in {file}. Give each one its reason there.")
+        result.notes.append(f"The misses are now accepted in {accept_file}. Add the reasons there.")
     if page:
         page.write_text(result.html(), encoding="utf-8")
     return result

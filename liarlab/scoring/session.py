@@ -14,9 +14,9 @@ from liarlab.liar.replay import replay
 from liarlab.scoring.choice import AnyLie
 from liarlab.scoring.derived import Derived
 from liarlab.scoring.explain import trial_of
-from liarlab.scoring.findings import Trial
+from liarlab.scoring.findings import LieResult
 from liarlab.scoring.page import shown
-from liarlab.scoring.plan import MOST_LIES, Plan
+from liarlab.scoring.plan import MOST_LIES, LiePlan
 from liarlab.scoring.result import Score
 from liarlab.scoring.run import Run
 from liarlab.scoring.suite import Suite
@@ -27,13 +27,13 @@ from liarlab.transports.listings import split_id
 
 class Scoring:
     def __init__(self, suite: Suite) -> None:
-        self.suite, self.plan, self._trials = suite, Plan(suite), Trials(suite)
+        self.suite, self.plan, self._trials = suite, LiePlan(suite), Trials(suite)
         choice, relays = suite.settings.choice, suite.settings.relays_mcp
         if choice.own and relays:
             raise LabError("A contract's MCP mutants work in the tests' Python: name no server.")
         derived = sorted(self.plan.samples, key=lambda lie: lie.id)
         self.lies = choice.lies(derived, suite.first.journal.methods if relays else None)
-        self._done: dict[AnyLie, Trial] = {}
+        self._done: dict[AnyLie, LieResult] = {}
         self._catchers: dict[AnyLie, set[str]] = {}
         # What the relay recorded with no lie, and behind each twin.
         self._journals: dict[str | None, Journal] = {None: suite.first.journal} if relays else {}
@@ -58,7 +58,7 @@ class Scoring:
                 self._done.pop(lie, None)
         return [lie for lie in self.lies if lie not in self._done]
 
-    def _try(self, lie: AnyLie) -> tuple[AnyLie, Trial, set[str]]:
+    def _try(self, lie: AnyLie) -> tuple[AnyLie, LieResult, set[str]]:
         if rehearsal := self._ruled_out(lie):
             found = Evidence(Run(journal=rehearsal))
             self._journals[lie.id] = self._journals[lie.base]

@@ -19,15 +19,11 @@ from tests.helpers import (
     standalone_url,
 )
 from tests.lessons.proxy import mock_proxy
-from tests.scoring.suites import HERE, NODE, needs_node, python_suite
+from tests.scoring.suites import HERE, NODE, needs_node, outcomes, python_suite
 
 slow = pytest.mark.slow
 UNIQUE = python_suite("got = names(connect()())", "assert len(got) == len(set(got))")
 SERVER = subprocess.list2cmdline(standalone())
-
-
-def outcomes(trials):
-    return {id: trial.outcome for id, trial in trials.items()}
 
 
 @slow
@@ -189,7 +185,6 @@ def test_pytest_names_the_test_and_tells_an_assert_from_an_exception(tmp_path, m
     )
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(HERE))
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     tests, lies = [sys.executable, "-m", "pytest"], "no-ttl,no-scope,announces"
     result = lab.score(tests, server=standalone(), mutants=lies, jobs=2)
     assert result.mutants["no-ttl"].evidence == "test_it.py::test_ttl: <b>no ttl</b>"

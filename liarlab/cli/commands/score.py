@@ -35,8 +35,10 @@ COLOURS = {
 @click.option(
     "--accept-file", default=DEFAULT_FILE, metavar="FILE", help=f"Default: {DEFAULT_FILE}."
 )
-@click.option("--server", metavar='"CMD"', help="Stand before the MCP server that CMD starts.")
-@click.option("--url", metavar="URL", help="Stand before a running HTTP API or MCP server.")
+@click.option("--server", metavar='"CMD"', help="Put the lies in front of this stdio MCP server.")
+@click.option(
+    "--url", metavar="URL", help="Put the lies in front of a running HTTP API or MCP server."
+)
 @click.option(
     "--mutant", "mutants", cls=ManyWords, multiple=True, metavar="ID ...", help="Only these lies."
 )

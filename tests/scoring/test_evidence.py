@@ -1,0 +1,233 @@
+"""A lie is caught only if a test fails under it, fails under it again, and passes without it."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import liarlab as lab
+from tests.helpers import LIARLAB, eventually, posix_only, standalone
+from tests.scoring.suites import PYTEST, outcomes, project, python_suite
+
+slow = pytest.mark.slow
+PRICE, TITLE = "GET /book 200 /price changed", "GET /book 200 /title changed"
+LIED_TO = 'api.get("/book").json()["price"] != 12'
+
+
+def score(folder, tests=PYTEST, **options):
+    return lab.score(tests, folder=folder, **{"mutants": [PRICE, TITLE], **options})
+
+
+@slow
+@pytest.mark.parametrize("seed", range(20))
+def test_a_test_that_checks_nothing_and_fails_three_times_in_ten_earns_no_ok(seed, tmp_path):
+    tests = f"""
+        def test_nothing():
+            api.get("/book")
+            print(file=open("runs", "a"), flush=True)
+            assert random.Random(f"{seed} {{os.path.getsize('runs')}}").random() >= 0.3
+        """
+    try:
+        assert lab.score(PYTEST, folder=project(tmp_path, tests)).exit_code == 1
+    except lab.LabError as error:
+        assert "with no lie" in str(error)
+
+
+NO_CATCH = {
+    "it fails just once": (
+        f"""
+        def test_it():
+            if {LIED_TO} and not os.path.exists("once"):
+                assert not open("once", "w")
+        """,
+        "missed",
+    ),
+    "it is killed": (f"def test_it():\n if {LIED_TO}: os._exit(1)", "error"),
+    "it is interrupted": (f"def test_it():\n if {LIED_TO}: raise KeyboardInterrupt", "error"),
+    "it skips": (f"def test_it():\n if {LIED_TO}: pytest.skip()", "missed"),
+    "it stays red once the lie has spoiled its data": (
+        f"""
+        def test_it():
+            if {LIED_TO}: open("spoiled", "w").close()
+            assert not os.path.exists("spoiled")
+        def test_another(): api.get("/book")
+        """,
+        "error",
+    ),
+}
+
+
+@slow
+@pytest.mark.parametrize(("tests", "outcome"), NO_CATCH.values(), ids=NO_CATCH)
+def test_there_is_no_catch_when(tests, outcome, tmp_path):
+    assert outcomes(score(project(tmp_path, tests), mutants=PRICE).mutants) == {PRICE: outcome}
+
+
+@slow
+def test_a_catch_is_taken_back_when_its_test_turns_out_to_be_flaky(tmp_path):
+    tests = """
+        def test_it():
+            book = api.get("/book").json()
+            if book["title"] != "Dune": open("moody", "w").close()
+            assert book["price"] == 12 and not os.path.exists("moody")
+        def test_another(): api.get("/book")
+        """
+    result = score(project(tmp_path, tests))
+    assert not result.having("caught") and "test_it.py::test_it" in result.note
+
+
+@slow
+def test_a_gate_is_no_test_whatever_pytests_own_settings(tmp_path):
+    tests = """
+        def test_it():
+            book = api.get("/book").json()
+            if book["price"] == 12: os.environ["COVERED"] = "1"
+            assert book["title"] == "Dune"
+        """
+    (project(tmp_path, tests) / "conftest.py").write_text(
+        "import os\ndef pytest_sessionfinish(session):\n"
+        "    session.exitstatus = session.exitstatus or 'COVERED' not in os.environ\n"
+    )
+    result = score(tmp_path, [*PYTEST, "-pno:junitxml", "-pxdist.plugin", "-n2"])
+    assert outcomes(result.mutants) == {PRICE: "missed", TITLE: "caught"}
+    assert list(result.mutants[TITLE].asserts) == ["test_it.py::test_it"]
+
+
+@slow
+@posix_only
+@pytest.mark.parametrize(
+    ("then", "outcome"),
+    [
+        ("os.kill(os.getpid(), 9)", "error"),
+        ("assert os.path.exists('once') or not open('once', 'w')", "missed"),
+        ("assert False", "caught"),
+    ],
+)
+def test_without_pytest_and_behind_a_shell(then, outcome, tmp_path):
+    project(tmp_path, f"if {LIED_TO}: {then}", "check.py")
+    result = score(tmp_path, ["sh", "-c", f"{sys.executable} check.py; exit $?"], mutants=PRICE)
+    assert outcomes(result.mutants) == {PRICE: outcome}
+
+
+@slow
+def test_a_test_that_is_as_red_on_the_twin_catches_nothing():
+    tests = python_suite(
+        "ask = connect(); page = ask()",
+        "if 'nextCursor' in page: ask(cursor=page['nextCursor']); assert False",
+    )
+    result = lab.score(tests, server=standalone(), mutants="page-two-no-ttl paged")
+    assert outcomes(result.mutants) == {"page-two-no-ttl": "missed"} and not result
+    assert "also on the honest twin paged" in result.mutants["page-two-no-ttl"].evidence
+
+
+CHECKS_WHAT_WAS_KEPT = {
+    "in a global": """
+        kept = {}
+        def test_first(): kept.update(api.get("/book").json())
+        def test_second(): api.get("/other"); assert kept["price"] == 12
+        """,
+    "in a list that may be empty": """
+        kept = []
+        def test_first(): kept.append(api.get("/book").json())
+        def test_second(): assert all(book["price"] == 12 for book in kept)
+        """,
+    "by a fixture": """
+        @pytest.fixture(scope="session")
+        def book(): return api.get("/book").json()
+        def test_first(book): pass
+        @pytest.mark.parametrize("random_id", [random.random()])
+        def test_second(book, random_id): assert book["price"] == 12
+        """,
+    "at import": """
+        book = api.get("/book").json()
+        def test_first(): api.get("/book")
+        def test_second(): assert book["price"] == 12
+        """,
+    "on disk, with a last test that tidies up": """
+        def test_first(): print(api.get("/book").json()["price"], file=open("kept", "x"))
+        def test_second(): api.get("/other"); assert open("kept").read() == "12\\n"
+        def test_third(): api.get("/other"); os.remove("kept")
+        """,
+    "where there is no fork": """
+        vars(os).pop("fork", None)
+        def test_first(): api.get("/book")
+        def test_second(): assert api.get("/book").json()["price"] == 12
+        """,
+}
+
+
+@slow
+@pytest.mark.parametrize("tests", CHECKS_WHAT_WAS_KEPT.values(), ids=CHECKS_WHAT_WAS_KEPT)
+def test_no_shortcut_loses_a_test_that_checks_what_was_kept(tests, tmp_path):
+    result = score(project(tmp_path, tests))
+    assert outcomes(result.mutants) == {PRICE: "caught", TITLE: "missed"}
+    assert "test_second" in result.mutants[PRICE].evidence
+
+
+@slow
+def test_nor_one_in_another_file(tmp_path):
+    project(tmp_path, "def test_it(): os.environ['P'] = str(api.get('/book').json()['price'])")
+    project(tmp_path, "def test_it(): assert os.environ['P'] == '12'", "test_later.py")
+    assert outcomes(score(tmp_path, jobs=2).mutants) == {PRICE: "caught", TITLE: "missed"}
+
+
+@slow
+def test_only_the_tests_that_saw_a_reply_are_rerun(tmp_path):
+    tests = """
+        def test_book(): api.get("/book")
+        def test_other(): api.get("/other"); print(file=open("runs", "a"))
+        """
+    assert len(score(project(tmp_path, tests), mutants="GET /book ").missed) > 5
+    assert (tmp_path / "runs").read_text().count("\n") == 4  # all of them with no lie
+
+
+# The event is what a connection raises first. No socket is opened.
+REACHES_OUT = """
+    import sys
+    def test_it():
+        api.get("/book")
+        sys.audit("socket.getaddrinfo", "payments.example", 443, 0, 0, 0)
+        sys.audit("socket.connect", None, ("192.0.2.1", 443))
+        open("sent", "w").close()
+    """
+
+
+def test_a_host_that_is_not_local_stops_the_score_until_it_is_allowed(tmp_path):
+    with pytest.raises(lab.LabError, match="--allow-host payments.example"):
+        score(project(tmp_path, REACHES_OUT))
+    assert not (tmp_path / "sent").exists()
+    assert score(tmp_path, allow_hosts="Payments.example").missed
+
+
+def test_a_suite_that_no_adapter_met_is_told_what_is_supported(tmp_path):
+    with pytest.raises(lab.LabError, match="httpx2.*Django"):
+        lab.score([sys.executable, "-c", "pass"], folder=tmp_path)
+
+
+@slow
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_nothing_behind_and_ctrl_c_reports_what_is_known(name, tmp_path):
+    (temporary := tmp_path / "tmp").mkdir()
+    tests = """
+        def test_it():
+            book = api.get("/book").json()
+            if book["title"] != "Dune": open("waiting", "w").close(); __import__("time").sleep(600)
+        """
+    with subprocess.Popen(
+        [*LIARLAB, "score", "--accept", "--mutant", PRICE, TITLE, "--", *PYTEST],
+        cwd=project(tmp_path, tests),
+        env={**os.environ, "TMPDIR": str(temporary)},
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(getattr(signal, name), signal.SIG_DFL),
+    ) as process:
+        assert eventually((tmp_path / "waiting").exists) and any(temporary.iterdir())
+        process.send_signal(getattr(signal, name))
+        said = process.communicate(timeout=30)[0]
+    assert eventually(lambda: not any(temporary.iterdir()))
+    assert not (tmp_path / "liarlab-accepted.txt").exists()
+    if name == "SIGINT":
+        assert process.returncode == 130 and "1 missed, 0 not told, 1 not tried" in said
