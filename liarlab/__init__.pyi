@@ -8,6 +8,7 @@ from .core.guard import run as run
 from .display.table import table as table
 from .errors import LabError as LabError
 from .lessons.checking.check import check as check
+from .lessons.checking.hand_in import hand_in as hand_in
 from .lessons.checking.progress import progress as progress
 from .lessons.content import lesson as lesson
 from .lessons.ready import ready as ready
@@ -20,6 +21,7 @@ from .lessons.widgets.callers import two_callers as two_callers
 from .lessons.widgets.client_board import client_board as client_board
 from .lessons.widgets.client_board import launch_client as launch_client
 from .lessons.widgets.questions import predict as predict
+from .lessons.widgets.quiz import quiz as quiz
 from .lessons.widgets.replies import diff as diff
 from .lessons.widgets.replies import show as show
 from .lessons.widgets.timeline import timeline as timeline

@@ -9,7 +9,7 @@ import pytest
 
 import liarlab as lab
 from liarlab.lessons.checking import check, progress
-from liarlab.lessons.checking.record import Record, tries_in
+from liarlab.lessons.checking.record import Record, lines_of
 from tests.helpers import succeed
 from tests.kernel import kernel
 
@@ -77,7 +77,7 @@ def test_tries_are_kept_beside_the_ticks_and_earn_none(folder):
     record = Record(folder)
     record.add_try("or-checker", "missed")
     record.add_try("or-checker", "false alarm")
-    assert tries_in(folder, "or-checker") == ["missed", "false alarm"]
+    assert lines_of(folder / "or-checker.tries") == ["missed", "false alarm"]
     assert record.solved() == set()
 
 

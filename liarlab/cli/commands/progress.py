@@ -11,31 +11,41 @@ from liarlab.cli.own_lessons import lessons_option
 from liarlab.cli.parsing import LabCommand
 from liarlab.cli.terminal import console, say
 from liarlab.errors import LabError
-from liarlab.hosting.classroom import Learner, as_csv, holding_up, in_tries, named, read_learner
+from liarlab.hosting.classroom import (
+    Learner,
+    as_csv,
+    holding_up,
+    in_tries,
+    named,
+    on_one_line,
+    read_learner,
+    with_handed_in,
+    wrong_predictions,
+)
 from liarlab.lessons.checking.progress import ticks
-from liarlab.lessons.content import exercises, use_lessons
-from liarlab.text import printable
+from liarlab.lessons.content import exercises, questions, use_lessons
+from liarlab.lessons.widgets.quiz import PARTS, quiz_questions
+from liarlab.text import count
 
-HOLD_UPS_SHOWN = 5
+MOST_SHOWN = 5
 
 
 @click.command(cls=LabCommand)
-@click.argument("folders", type=Path, nargs=-1, metavar="[DIR ...]")
+@click.argument("folders", type=Path, nargs=-1, metavar="[DIR or FILE ...]")
 @click.option("--csv", is_flag=True, help="Print CSV: a row per learner, a column per exercise.")
 @lessons_option
 def command(folders: tuple[Path, ...], csv: bool, own: list[Path]) -> int:
-    """Your progress, or that of the learners in each DIR. A teaching aid, not a grade."""
+    """Your progress, or that of each DIR or handed-in FILE. A teaching aid, not a grade."""
     if own:
         use_lessons(own)
-    wanted = named(folder.expanduser() for folder in folders or [Path()])
+    wanted = named(with_handed_in(x.expanduser() for x in folders) if folders else [Path()])
     learners = []
     for name, folder in wanted.items():
         try:
             learners.append(read_learner(name, folder))
-        except OSError as error:
-            print(
-                printable(f"liarlab: Could not read {folder}: {error.strerror}."), file=sys.stderr
-            )
+        except (OSError, LabError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            print(on_one_line(f"liarlab: Could not read {folder}: {cause}."), file=sys.stderr)
     if not learners:
         return 2
     if not any(each.has_course for each in learners):
@@ -45,6 +55,8 @@ def command(folders: tuple[Path, ...], csv: bool, own: list[Path]) -> int:
     elif folders:
         show_room(learners)
         show_who_is_stuck(learners)
+        show_quiz(learners)
+        show_wrong_predictions(learners)
     else:
         (you,) = learners
         for line in [*ticks(you.solved, route=you.route).text.splitlines(), *stuck_on(you)]:
@@ -87,9 +99,34 @@ def show_who_is_stuck(learners: Sequence[Learner]) -> None:
     for each in learners:
         for remark in stuck_on(each) if each.has_course else ["no copy of the course"]:
             say(f"{each.name}: {remark}")
-    hold_ups = holding_up(learners)[:HOLD_UPS_SHOWN]
+    hold_ups = holding_up(learners)[:MOST_SHOWN]
     for line in ["", "Holding most people up:"] if hold_ups else ["Nobody is stuck."]:
         say(line)
     for id, stuck in hold_ups:
         tries = in_tries(sum(len(each.stuck[id]) for each in stuck))
         say(f"  {id}: {len(stuck)} of {len(learners)} stuck, {tries} in all")
+
+
+def show_quiz(learners: Sequence[Learner]) -> None:
+    parts = [[marks for each in learners if (marks := each.marks(part))] for part in PARTS]
+    if not any(parts):
+        return
+    say("")
+    table = Table("Right in the quiz", *PARTS, box=None, padding=(0, 2, 0, 0))
+    for place, id in enumerate(quiz_questions("before")):
+        cells = [f"{sum(x[place] for x in part)} of {len(part)}" if part else "" for part in parts]
+        table.add_row(f"  {id.removeprefix('quiz-before-')}", *cells)
+    console().print(table)
+    # If the weaker learners leave early, the two columns show a gain that nobody made.
+    if both := [each for each in learners if all(map(each.marks, PARTS))]:
+        before, after = (sum(sum(x.marks(part)) for x in both) / len(both) for part in PARTS)
+        who = count(len(both), "learner")
+        say(f"Mean of the {who} who took both: {before:.1f} before, {after:.1f} after, out of 5.")
+
+
+def show_wrong_predictions(learners: Sequence[Learner]) -> None:
+    if wrong := wrong_predictions(learners)[:MOST_SHOWN]:
+        say("\nThe commonest wrong predictions:")
+    for id, answer, chose in wrong:
+        say(f"  {id}: {questions()[id]['ask']}")
+        say(f"    {chose} of {sum(id in each.answers for each in learners)} said: {answer}")

@@ -6,7 +6,6 @@ nothing to damage. `ID.tries` has a line for each check that failed: the outcome
 """
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -72,12 +71,6 @@ class Record:
 
 def solved_in(folder: Path) -> set[str]:
     return {file.name for file in folder.iterdir() if not file.suffix}
-
-
-def tries_in(folder: Path, id: str) -> list[str]:
-    """The outcomes of an exercise's failed checks, oldest first. A damaged line is left out."""
-    lines = lines_of(folder / f"{id}{TRIES}")
-    return [line for line in lines if re.fullmatch(r"[a-z][a-z ]{0,19}", line)]
 
 
 def lines_of(file: Path) -> list[str]:
