@@ -65,7 +65,7 @@ def all_end(pids):
 
 
 def lessons(folder):
-    paths = sorted((ROOT / folder).glob("*.ipynb"))
+    paths = sorted((ROOT / folder).glob("[0-9]*.ipynb"))
     return {path.name: nbformat.read(path, as_version=4) for path in paths}
 
 

@@ -16,6 +16,7 @@ from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 from liarlab.display.view import SCRIPT
 from liarlab.hosting.accessibility import make_accessible
 from liarlab.hosting.course import SiteLesson
+from liarlab.hosting.deck import deck
 from liarlab.hosting.links import mark_routes, name_headings, relink
 from liarlab.hosting.playable import front_board, made_playable
 from liarlab.hosting.reading import fold_predicted, for_reading
@@ -24,6 +25,7 @@ from liarlab.lessons.content.routes import ROUTES
 from liarlab.lessons.course_copy import course_root
 
 LANGUAGES = {".py": "python", ".toml": "toml", ".js": "javascript", ".mjs": "javascript"}
+QUIZ = "notebooks/quiz.ipynb"
 
 
 def place_of(file: PurePosixPath) -> str:
@@ -51,8 +53,9 @@ def write_pages(
     folder: Path, files: Iterable[Path], lessons: Sequence[SiteLesson], wheel: str
 ) -> None:
     """`files` are the course's, relative to its folder. `wheel` is the course to download."""
-    sources = [PurePosixPath(file.as_posix()) for file in files]
+    sources = [PurePosixPath(file.as_posix()) for file in files if file.as_posix() != QUIZ]
     pages = {str(file): place_of(file) for file in sources}
+    pages[QUIZ] = f"run/lab/index.html?path={QUIZ}"  # there is nothing in it to read
     pages |= dict.fromkeys(["notebooks", "solutions"], "index.html")
     exporter = HTMLExporter(  # type: ignore[no-untyped-call]
         template_name="basic",
@@ -86,6 +89,13 @@ def write_pages(
         lesson = next((each for each in lessons if each.file == file.name), None)
         write(place, "page.html", title=title, body=str(body), lesson=lesson)
     write("install.html", "install.html", title="Install the course", wheel=wheel)
+    workshop = {
+        each.number: as_notebook(PurePosixPath("notebooks", each.file), recorded)
+        for each in lessons
+        if "workshop" in each.routes
+    }
+    slides = deck(workshop, lambda cells: exporter.from_notebook_node(cells)[0])
+    (folder / "slides.html").write_text(slides, encoding="utf-8")
 
 
 def write_front_page(folder: Path, lessons: Sequence[SiteLesson]) -> None:
