@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from liarlab.lessons.checking.checker import State
+from liarlab.lessons.checking.checker import Grade
 from liarlab.lessons.checking.hand_in import PREFIX, Entries, entries_in, read_handed_in
 from liarlab.lessons.checking.record import ANSWERS, FOLDER, TRIES
 from liarlab.lessons.content import exercises, questions
@@ -70,7 +70,7 @@ def learner_of(name: str, has_course: bool, records: Sequence[Entries]) -> Learn
         return [line for each in records for line in each.get(file, ()) if line in known]
 
     solved = {id for id in exercises() if any(id in each for each in records)}
-    tries = {id: lines(id + TRIES, get_args(State)) for id in exercises() if id not in solved}
+    tries = {id: lines(id + TRIES, get_args(Grade)) for id in exercises() if id not in solved}
     asked = questions() | quiz_questions("before") | quiz_questions("after")
     answers = {
         id: given[0]  # a later one was chosen after the explanation
