@@ -40,7 +40,7 @@ def lines_in(*cells: NotebookNode) -> int:
 
 def as_shown(cell: NotebookNode) -> tuple[str, NotebookNode]:
     """The kind of slide that a code cell makes, and what the room sees of it."""
-    source, outputs, kind = cell.source, cell.outputs, "code"
+    source, outputs, kind = cell.source.replace("\n\n\n", "\n\n"), cell.outputs, "code"
     if cell.metadata.get("fold") == OF_THE_SOLUTION:
         outputs = []
     elif "lab.predict(" in source:
@@ -80,6 +80,8 @@ def slides_of(lesson: NotebookNode) -> list[Slide]:
             kind, cell = as_shown(part)
             joins = last.kind == "code" and kind != "board" and not last.cells[-1].outputs
             joins = joins and lines_in(*last.cells, cell) <= MOST_LINES
+            if kind == "question" and last.kind == "code" and not (joins or cell.source):
+                cell.source = last.cells[-1].source  # which is what "this check" means
             show(cell, kind, joins)
         elif part.source.startswith("<details>"):
             last.notes.append(part.source)

@@ -4,6 +4,9 @@ const { play } = await import(document.querySelector("[data-panel]").dataset.pan
 document.querySelectorAll(".liarlab-recorded").forEach(play);
 // A cell's output comes at the next key press, so that the room can guess it first.
 document.querySelectorAll("section.code .output").forEach((x) => x.classList.add("fragment"));
+for (const text of document.querySelectorAll(".code .output pre")) {
+  text.classList.toggle("long", text.textContent.split("\n").length > 24);
+}
 
 function fit() {
   const frame = Reveal.getCurrentSlide().querySelector(".frame");
