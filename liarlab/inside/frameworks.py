@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from .link import Json, ask, relayed, relayed_async
 from .patching import (
-    Function,
+    Method,
     around,
     body_of,
     from_a_test,
@@ -53,7 +53,7 @@ def adapt_werkzeug(test: Any) -> None:
     ClosingIterator = sys.modules["werkzeug.wsgi"].ClosingIterator
 
     @around(test, "run_wsgi_app", from_a_test)
-    def run(real: Function, app: Any, environ: Json, buffered: bool = False) -> Any:
+    def run(real: Method, app: Any, environ: Json, buffered: bool = False) -> Any:
         chunks, status, headers = [], "", None
 
         def send(other: Json | None) -> Json:
@@ -97,7 +97,7 @@ def adapt_django(client: Any) -> None:
         return reply
 
     @around(client.ClientHandler, "__call__", from_a_test)
-    def call(real: Function, handler: Any, environ: Json) -> Any:
+    def call(real: Method, handler: Any, environ: Json) -> Any:
         def send(other: Json | None) -> Json:
             replies.append(real(handler, wsgi_onward(environ, other)))
             return described(replies[-1])
@@ -106,7 +106,7 @@ def adapt_django(client: Any) -> None:
         return answer(replies, relayed(wsgi_request(environ, "django"), send))
 
     @around(client.AsyncClientHandler, "__call__", from_a_test)
-    async def call_async(real: Function, handler: Any, scope: Json) -> Any:
+    async def call_async(real: Method, handler: Any, scope: Json) -> Any:
         async def send(other: Json | None) -> Json:
             if other:
                 ask("trouble", why="A mutant cannot edit a request of Django's AsyncClient.")
@@ -133,7 +133,7 @@ def edited(data: Any, real: Any, told: Any) -> Any:
 
 def watch_starlette(requests: Any) -> None:
     @around(requests.HTTPConnection, "__init__")
-    def init(real: Function, connection: Any, scope: Json, *rest: Any, **more: Any) -> None:
+    def init(real: Method, connection: Any, scope: Json, *rest: Any, **more: Any) -> None:
         if "endpoint" in scope:
             note_route(scope.get("path_params", {}).values())
         real(connection, scope, *rest, **more)
@@ -141,7 +141,7 @@ def watch_starlette(requests: Any) -> None:
 
 def watch_werkzeug(routing: Any) -> None:
     @around(routing.MapAdapter, "match")
-    def match(real: Function, *args: Any, **kwargs: Any) -> Any:
+    def match(real: Method, *args: Any, **kwargs: Any) -> Any:
         found = real(*args, **kwargs)
         note_route(found[1].values())
         return found
@@ -149,7 +149,7 @@ def watch_werkzeug(routing: Any) -> None:
 
 def watch_django(base: Any) -> None:
     @around(base.BaseHandler, "resolve_request")
-    def resolve(real: Function, handler: Any, request: Any) -> Any:
+    def resolve(real: Method, handler: Any, request: Any) -> Any:
         found = real(handler, request)
         note_route([*found.args, *found.kwargs.values()])
         return found

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .link import Json, relayed, relayed_async
-from .patching import Function, around, body_of, from_a_test, headers_of, is_text, message
+from .patching import Method, around, as_sent, body_of, from_a_test, headers_of, is_text, message
 
 
 def adapt_httpx(httpx: Any) -> None:
@@ -37,8 +37,13 @@ def adapt_httpx(httpx: Any) -> None:
         def answer(self, told: Json | None) -> Any:
             if told is None:
                 return self.reply
-            stream = self.reply.stream if told["body"] is None else httpx.ByteStream(body_of(told))
-            return httpx.Response(told["status"], headers=headers_of(told), stream=stream)
+            headers, body = as_sent(told)
+            stream = self.reply.stream if told["body"] is None else httpx.ByteStream(body)
+            rest = {"stream": stream, "extensions": self.reply.extensions}
+            reply = httpx.Response(told["status"], headers=headers, **rest)
+            added = {k: v for k, v in vars(self.reply).items() if not k.startswith("_")}
+            reply.__dict__ = added | vars(reply)  # such as Starlette's `template` and `context`
+            return reply
 
     def handle(transport: Any, request: Any) -> Any:
         def send(other: Json | None) -> Json:
@@ -64,7 +69,7 @@ def adapt_httpx(httpx: Any) -> None:
         call = Call(request)
         return call.answer(await relayed_async(call.asked, send))
 
-    def transport_for(real: Function, client: Any, url: Any) -> Any:
+    def transport_for(real: Method, client: Any, url: Any) -> Any:
         transport = real(client, url)
         return SimpleNamespace(
             handle_request=lambda request: handle(transport, request),
@@ -94,13 +99,13 @@ def adapt_requests(requests: Any) -> None:
         about = {"client": "requests", "method": request.method, "url": request.url}
         if told := relayed(message(request.headers.items(), request.body, **about), send):
             reply.status_code = told["status"]
-            reply.headers = requests.structures.CaseInsensitiveDict(headers_of(told))
+            reply.headers = requests.structures.CaseInsensitiveDict(as_sent(told)[0])
             if told["body"] is not None:
                 reply._content = body_of(told)
         return reply
 
     @around(requests.Session, "get_adapter", from_a_test)
-    def get_adapter(real: Function, session: Any, url: str) -> Any:
+    def get_adapter(real: Method, session: Any, url: str) -> Any:
         adapter = real(session, url)
         if sys._getframe(2).f_code.co_name != "send":  # a test that asks gets the real one
             return adapter

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .link import HANDLING, Json, ask, relayed_async
-from .patching import Function, around
+from .patching import Method, around
 
 CLIENT_METHOD = re.compile("initialize|server/discover|tools/|prompts/|resources/")
 _sessions = count()
@@ -49,7 +49,7 @@ def adapt_dispatcher(module: Any) -> None:
     kind = getattr(module, "DirectDispatcher", None) or module.JSONRPCDispatcher
 
     @around(kind, "send_raw_request")
-    async def send(real: Function, self: Any, method: str, params: Any, *a: Any, **k: Any) -> Any:
+    async def send(real: Method, self: Any, method: str, params: Any, *a: Any, **k: Any) -> Any:
         def fetch(call: Json) -> Any:
             return real(self, call["method"], call["params"], *a, **k)
 
@@ -62,7 +62,7 @@ def adapt_session(module: Any) -> None:
 
     @around(module.BaseSession, "send_request")
     async def send(
-        real: Function, self: Any, request: Any, result_type: Any, *a: Any, **k: Any
+        real: Method, self: Any, request: Any, result_type: Any, *a: Any, **k: Any
     ) -> Any:
         def fetch(call: Json) -> Any:
             onward = request if call is ours else type(request).model_validate(call)
@@ -77,7 +77,7 @@ def watch_client(module: Any) -> None:
     session = module.ClientSession
 
     @around(session, "send_request")
-    async def send(real: Function, *args: Any, **kwargs: Any) -> Any:
+    async def send(real: Method, *args: Any, **kwargs: Any) -> Any:
         try:
             result = await real(*args, **kwargs)
         except sys.modules["pydantic"].ValidationError as error:
@@ -88,7 +88,7 @@ def watch_client(module: Any) -> None:
         ask("parsed", values={k: v for k, v in values.items() if isinstance(v, str | int | float)})
         return result
 
-    async def validate(real: Function, *args: Any, **kwargs: Any) -> None:
+    async def validate(real: Method, *args: Any, **kwargs: Any) -> None:
         try:
             await real(*args, **kwargs)
         except RuntimeError as error:

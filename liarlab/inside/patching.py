@@ -1,5 +1,6 @@
 """What the adapters share: how to wrap a method, and the form of an HTTP message."""
 
+import gzip
 import re
 import sys
 import traceback
@@ -10,16 +11,16 @@ from typing import Any
 
 from .link import HANDLING, Json
 
-Function = Callable[..., Any]
+Method = Callable[..., Any]
 TEXT = re.compile(r"(?i)application/([\w.-]+\+)?(json|xml)\s*(;|$)|text/(?!event-stream)")
 FRAMING = ("content-length", "content-encoding", "transfer-encoding")
 
 
-def around(owner: Any, name: str, when: Callable[[], bool] = lambda: True) -> Function:
+def around(owner: Any, name: str, when: Callable[[], bool] = lambda: True) -> Method:
     """Make the decorated function stand for a method. It gets the real one as first argument."""
     real = getattr(owner, name)
 
-    def install(wrapper: Function) -> None:
+    def install(wrapper: Method) -> None:
         def call(*args: Any, **kwargs: Any) -> Any:
             return wrapper(real, *args, **kwargs) if when() else real(*args, **kwargs)
 
@@ -61,9 +62,18 @@ def body_of(told: Json) -> bytes:
 
 
 def headers_of(told: Json) -> list[tuple[str, str]]:
-    """With framing that fits the body, which is no longer compressed."""
+    """With framing that fits the body, which is not compressed."""
     headers = [(name, value) for name, value in told["headers"]]
     if told["body"] is None:
         return headers
     headers = [(name, value) for name, value in headers if name not in FRAMING]
     return [*headers, ("content-length", str(len(told["body"])))]
+
+
+def as_sent(told: Json) -> tuple[list[tuple[str, str]], bytes]:
+    """The headers and the body, which is compressed again if the headers say gzip."""
+    if ["content-encoding", "gzip"] not in told["headers"] or told["body"] is None:
+        return headers_of(told), body_of(told)
+    body = gzip.compress(body_of(told))
+    headers = headers_of({**told, "body": body.decode("latin-1")})
+    return [*headers, ("content-encoding", "gzip")], body

@@ -8,7 +8,7 @@ from liarlab.scoring.replies import Reply
 from liarlab.text import as_json
 
 # A time, a random id or a masked secret. No test can expect the same one on each run.
-VOLATILE = re.compile(r"(?i)\d{4}-\d\d-\d\d.\d\d:|\w{3}, \d\d \w{3} \d|[\da-f-]{16}|<[\w -]+>$")
+VOLATILE = re.compile(r"(?i)\d{4}-\d\d-\d\d.\d\d:|\w{3}, \d\d \w{3} \d|[\da-f-]{16}|<[\w -]+>")
 LONGEST = 40  # of a value that is written out
 
 

@@ -20,6 +20,10 @@ PROMISING_HEADER = re.compile(
     "|vary|link|allow|www-authenticate|retry-after|access-control-allow-.*|x-total.*|(x-)?ratelimit.*"
 )
 OTHER_STATUS = {200: 201, 302: 301, 304: 200, 400: 422, 500: 503}
+OTHER_HEADER = {
+    "header:content-type": ("text/plain", "text/html"),
+    "header:cache-control": ("no-store", "max-age=3600"),
+}
 # The SDKs hold an MCP result to a schema, so only these parts can differ and still reach a test.
 MCP_DATA = re.compile(r"/structuredContent/.+|/contents?/\*/text/.+")
 MCP_VALUE = re.compile(
@@ -83,6 +87,8 @@ class Part:
     def after(self, change: str) -> Any:
         if (self.at, change) == ("status", "changed"):
             return another_status(self.value)
+        if change == "changed" and (values := OTHER_HEADER.get(self.at)):
+            return values[values[0] in self.value]
         return CHANGES[change](self.value)
 
 

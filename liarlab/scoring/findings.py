@@ -15,7 +15,7 @@ KINDS = {  # the worst first
     "content": "A tool's content can be empty",
     "status": "The status can be wrong",
     "named": "{sentence}",
-    "field": "{names} can be {how}",
+    "field": "A field can be {how}: {names}",
     "list": "A list can lose, repeat or reorder its items: {names}",
     "header": "A header can be {how}: {names}",
 }
@@ -84,7 +84,9 @@ def misses(trials: dict[str, LieResult]) -> Iterator[ReportItem]:
     groups: dict[object, dict[str, LieResult]] = defaultdict(dict)
     for id, trial in sorted(trials.items(), key=lambda each: urgency(each[1])):
         if trial.outcome == "missed" and trial.accepted is None:
-            groups[trial.kind, trial.shape][id] = trial
+            # One assert on the status settles both lies about it.
+            twofold = id.removesuffix("changed") + "success" in groups.get(("error", None), ())
+            groups["error" if twofold else trial.kind, trial.shape][id] = trial
     for group in sorted(groups.values(), key=lambda x: (urgency(next(iter(x.values()))), -len(x))):
         first, *_ = group.values()
         lies = [trial.derived for trial in group.values() if trial.derived]

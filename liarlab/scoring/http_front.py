@@ -8,7 +8,7 @@ import httpx2
 from starlette.requests import Request
 
 from liarlab.inside.link import Json, relayed_async
-from liarlab.inside.patching import body_of, headers_of, is_text, message
+from liarlab.inside.patching import as_sent, body_of, headers_of, is_text, message
 from liarlab.liar import forward, http
 from liarlab.liar.lifetime import Lifetime
 
@@ -43,9 +43,9 @@ async def endpoint(request: Request, body: forward.Message, answer: http.Respond
     async with AsyncExitStack() as closing:
         asked = message(body.headers.multi_items(), body.content, **line)
         if told := await relayed_async(asked, send):
-            raw = reply.raw if told["body"] is None else body_of(told)
-            headers = httpx2.Headers(headers_of(told))
-            reply = replace(reply, status=told["status"], headers=headers, raw=raw)
+            headers, raw = as_sent(told)
+            raw = reply.raw if told["body"] is None else raw
+            reply = replace(reply, status=told["status"], headers=httpx2.Headers(headers), raw=raw)
         await answer(reply.response(chunks))
 
 

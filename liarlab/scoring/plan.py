@@ -92,7 +92,7 @@ class LiePlan:
 
     def _split(self, tests: list[str]) -> Units | None:
         # One that gets no reply may check what an earlier one kept, and pass if there is nothing.
-        busy = list(dropwhile(lambda test: not self._lies_of[test], tests))
+        busy = self._suite.first.passed & {*dropwhile(lambda test: not self._lies_of[test], tests)}
         # The last goes first, so that none finds what an earlier one has just left on a server.
         if len(tests) > 1 and all(self._stands_alone([test], test in busy) for test in tests[::-1]):
             return [[test] for test in tests]

@@ -88,12 +88,12 @@ def opened_http(message: Json) -> Json:
 
 
 def closed_http(real: Json, data: Json) -> Json:
-    """All that was not edited stays as it was, down to the body's spaces."""
+    """All that was not edited stays as it was, and a body of None means the real one."""
     was = opened_http(real)
     same = {name for name, value in was["headers"].items() if data["headers"].get(name) == value}
     headers = [pair for pair in real["headers"] if pair[0] in same]
     headers += [[name, value] for name, value in data["headers"].items() if name not in same]
-    told = {"status": data["status"], "headers": headers, "body": real["body"]}
+    told = {"status": data["status"], "headers": headers, "body": None}
     if json.dumps(data["body"]) != json.dumps(was["body"]):
         text, model = data["body"], body_of(real).decode(errors="replace")
         if model != was["body"]:

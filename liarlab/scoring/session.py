@@ -91,7 +91,8 @@ class Scoring:
             id = trial.derived.id if trial.derived else lie.id
             if trial.outcome == "missed" and id in accepted:
                 trials[lie] = replace(trial, accepted=quoted(accepted[id], scrub))
-            by_id[id] = trials[lie]
+            if id not in by_id or trial.outcome in ("missed", "error"):  # masking may merge two ids
+                by_id[id] = trials[lie]
         tried_all = not (untried or self.suite.settings.choice.names_mutants)
         outdated = [
             quoted(id, str)

@@ -29,7 +29,7 @@ def from_a_tool(result):
 
 
 def as_a_test_reads(reply):
-    body = json.loads(body_of(reply))
+    body = json.loads(body_of(reply)) if reply["body"] else BODY
     return SimpleNamespace(
         status_code=reply["status"], headers=dict(reply["headers"]), json=lambda: body
     )

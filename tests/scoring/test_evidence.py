@@ -231,3 +231,29 @@ def test_a_signal_leaves_nothing_behind_and_ctrl_c_reports_what_is_known(name, t
     assert not (tmp_path / "liarlab-accepted.txt").exists()
     if name == "SIGINT":
         assert process.returncode == 130 and "1 missed, 0 not told, 1 not tried" in said
+
+
+@slow
+def test_a_lie_changes_nothing_but_its_own_part(tmp_path):
+    tests = """
+        import gzip
+        def serve(request):
+            headers = {"content-encoding": "gzip", "content-type": "application/json"}
+            body = gzip.compress('{"title":"Düne","price":12}'.encode())
+            reply = Response(200, headers=headers, content=body, extensions={"ours": 1})
+            reply.template = "book.html"
+            return reply
+        def test_it():
+            reply = api.get("/book")
+            assert (reply.template, reply.extensions["ours"]) == ("book.html", 1)
+            assert reply.headers["content-encoding"] == "gzip" and '"title":"Düne"' in reply.text
+        """
+    lies = [PRICE, "GET /book 200 status changed"]
+    assert score(project(tmp_path, tests), [*PYTEST, "-Werror"], mutants=lies).missed == lies
+
+
+@slow
+def test_a_huge_reply_gets_a_stated_cap(tmp_path, monkeypatch):
+    monkeypatch.setattr("liarlab.scoring.plan.MOST_LIES", 4)
+    result = lab.score(PYTEST, folder=project(tmp_path, "def test_it(): api.get('/book')"))
+    assert len(result.mutants) == 4 and "shallowest lies were tried on GET /book 200" in result.note

@@ -38,7 +38,7 @@ def result(tmp_path_factory):
 def test_one_screen_in_which_a_shape_on_three_routes_is_one_finding(result):
     lines = result.lines()
     assert len(lines) <= 24 and lines[0].startswith("The tests check 4 of 22 parts")
-    place = lines.index("✗ price, at, id can be wrong or missing")
+    place = lines.index("✗ A field can be wrong or missing: price, at, id")
     assert lines[place + 1 : place + 4] == [
         "    in GET /new/{id} 200, and 2 more",
         "    seen by test_it.py::test_book[new]",
