@@ -23,7 +23,7 @@ from liarlab.liar.library import load
 from liarlab.text import count, listed
 from liarlab.transports.frames import Json
 
-Matrix = dict[str, dict[str, bool]]
+Grid = dict[str, dict[str, bool]]
 
 
 def undescribed(result: Json) -> list[str]:
@@ -97,7 +97,7 @@ def mend_check(answer: object) -> Outcome:
     return predicate(answer, cases())
 
 
-def matrix_of(servers: list[str], held: dict[str, Function]) -> Matrix:
+def matrix_of(servers: list[str], held: dict[str, Function]) -> Grid:
     return {id: {name: holds(first_reply(id)) for name, holds in held.items()} for id in servers}
 
 
@@ -127,7 +127,7 @@ def build_matrix(answer: object) -> Outcome:
     return Outcome("right", f"Every cell agrees with a live server, on all {len(grids)} grids.")
 
 
-def matrices() -> Iterator[Matrix]:
+def matrices() -> Iterator[Grid]:
     pairs = [" + ".join(pair) for pair in combinations(WORSE, 2)]
     for servers in (
         ["worse", "short-ttl", *WORSE],
