@@ -104,14 +104,14 @@ class AppApi(HttpApi):
                 "app= takes a function that makes the app, such as create_app, with no () after "
                 "it. For an app that already exists, write app=lambda: app."
             ) from None
-        self._make = make
+        self.make = make
 
     @contextmanager
     def _connection(self) -> Iterator[Forward]:
-        app = self._make()
+        app = self.make()
         if not callable(app):
             raise LabError(f"app= must return a WSGI or ASGI app, and it returned {app!r}.")
-        if any(map(inspect.iscoroutinefunction, (app, type(app).__call__))):
+        if is_asgi(app):
             from starlette.testclient import TestClient  # it runs the app's start-up and shutdown
 
             with TestClient(app, follow_redirects=False) as asgi:
@@ -124,6 +124,10 @@ class AppApi(HttpApi):
             return wsgi.handle_request(request)
 
         yield call
+
+
+def is_asgi(app: object) -> bool:
+    return any(map(inspect.iscoroutinefunction, (app, type(app).__call__)))
 
 
 def answer(forward: Forward, request: httpx2.Request) -> httpx2.Response:

@@ -3,6 +3,7 @@
 import copy
 import os
 import re
+import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -112,7 +113,7 @@ def run(notebook: NotebookNode, path: Path, course: Mapping[int, Lesson]) -> Non
     client = NotebookClient(notebook, timeout=300, record_timing=False, store_widget_state=False)
     client.coalesce_streams = True
     try:
-        client.execute(cwd=str(path.parent), env=environment)
+        client.execute(cwd=str(path.parent), env=environment, stderr=subprocess.DEVNULL)
     except (CellExecutionError, CellTimeoutError) as error:
         raise LabError(f"{path}, code cell {client.code_cells_executed}: {error}") from None
     notebook.metadata.language_info = {"name": "python"}

@@ -1,24 +1,19 @@
 """Put an instructor's lesson on trial: its contracts, stubs, solutions and listed answers."""
 
-import ast
 import json
 import re
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 import nbformat
 
 from liarlab.core.contract import BaseContract
 from liarlab.core.guard import Crash
 from liarlab.errors import LabError
+from liarlab.lessons.authoring.browser_limits import refuse_what_a_browser_lacks
 from liarlab.lessons.authoring.mutation import ACCEPTED, mutate, state_of
 from liarlab.lessons.authoring.solutions import SOLUTION, Solution, solutions_of
 from liarlab.lessons.checking.judge import judge_of
 from liarlab.lessons.content.lesson import Lesson, judges_in
-
-IN_A_BROWSER = {*sys.stdlib_module_names, "httpx2", "liarlab", "pytest"}
-IN_A_BROWSER -= {"multiprocessing", "socket", "subprocess", "threading"}
 
 
 def review(lesson: Lesson) -> Iterator[str]:
@@ -28,7 +23,7 @@ def review(lesson: Lesson) -> Iterator[str]:
     for solution in solutions.values():
         judge_of(solution.exercise)
     if lesson.in_browser:
-        refuse_what_a_browser_lacks(lesson.folder)
+        refuse_what_a_browser_lacks(lesson)
     users = {x.table["contract"]: x for x in lesson.exercises.values() if "contract" in x.table}
     for name, exercise in users.items():
         contract: BaseContract = getattr(judges_in(lesson.folder), name)
@@ -66,31 +61,24 @@ def tidy_notebook(lesson: Lesson) -> None:
     nbformat.write(notebook, path)
 
 
-def refuse_what_a_browser_lacks(folder: Path) -> None:
-    for path in sorted(folder.glob("*.py")):
-        for node in ast.walk(ast.parse(path.read_bytes(), path)):
-            if not isinstance(node, ast.Import | ast.ImportFrom) or getattr(node, "level", None):
-                continue
-            for name in (getattr(node, "module", each.name) for each in node.names):
-                if name.partition(".")[0] not in IN_A_BROWSER:
-                    problem = f"a browser has no {name}. Set in_browser = false in lesson.toml."
-                    raise LabError(f"{path}, line {node.lineno}: {problem}")
-
-
 def trial_of(solution: Solution) -> str:
     exercise = solution.exercise
     if state_of(solution, *solution.stubs) == ACCEPTED:
         raise exercise.error(f"{exercise.id} passes with nothing filled in.")
     trials = mutate(solution)
     for place, row in enumerate(exercise.table.get("answers", [])):
-        outcome = solution.outcome(row["code"], *solution.parts[1:])
+        keys = ("exercises", exercise.id, "answers", place)
+        try:
+            outcome = solution.outcome(row["code"], *solution.parts[1:])
+        except SyntaxError as error:
+            raise exercise.file.error(keys, f"this answer is not Python: {error.msg}") from None
         got, said = (
             "solved" if outcome else outcome.state,
             f"{outcome.sentence}\n{outcome.evidence}",
         )
         if got != row["gets"] or row.get("says", "") not in said:
             problem = f'this answer gets "{got}". {said}'
-            raise exercise.file.error(("exercises", exercise.id, "answers", place), problem)
+            raise exercise.file.error(keys, problem)
     # Any mutant that breaks just its clause is a right answer, and that is what the judge tests.
     if not trials and "breaks" not in exercise.table:
         names = json.dumps(sorted(set(trials.having(ACCEPTED))), indent=4, ensure_ascii=False)
