@@ -95,7 +95,7 @@ def test_every_output_is_accessible_in_both_themes_and_readable_on_a_phone(lab):
     lab.page.set_viewport_size({"width": 1280, "height": 6000})  # axe reads colours on screen only
     for theme in ("Dark", "Light"):
         lab.theme(theme)
-        lab.page.wait_for_function("!document.getAnimations().some(x => x.transitionProperty)")
+        lab.page.evaluate("document.getAnimations().forEach(x => x.transitionProperty && x.finish())")
         photograph(lab, theme)
         assert violations(lab.page, OURS) == []
     lab.page.evaluate("jupyterapp.shell.collapseLeft()")
@@ -109,7 +109,7 @@ def test_every_output_is_accessible_in_both_themes_and_readable_on_a_phone(lab):
 
 def test_it_all_works_by_keyboard_and_says_what_changed(lab):
     run(lab, "keys.ipynb", QUESTION, OR_BOARD, "lab.timeline()", widgets=3)
-    expect(lab, f"{CHOICES} [role=radiogroup] > legend", "Worse sends no stamps")
+    expect(lab, f"{CHOICES} [role=radiogroup] > legend", "What will this check say")
     lab.page.click(f"{CHOICES} input")
     expect(lab, CHOICES, "✓ Yes.")
     lab.page.press(":focus", "ArrowDown")
