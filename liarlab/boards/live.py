@@ -36,6 +36,8 @@ class Board(Panel):
         lies = [mutant.id for mutant in switches if mutant.breaks]
         named = {"All honest": (), **(presets or {"Every lie": lies})} if switches else {}
         self.presets = {name: self.only(ids) for name, ids in named.items()}
+        if len(switches) > MOST_IN_ANY_MIX:
+            self.recorded += " It plays one switch at a time."
         self.renew()
         super().__init__(dict.fromkeys(self.switches, (False, True)), self.only(list(on)))
 
@@ -140,11 +142,6 @@ class Board(Panel):
         if len(self.switches) <= MOST_IN_ANY_MIX:
             return super().settings()
         return [*self.presets.values(), *(self.only([id]) for id in self.switches)]
-
-    @property
-    def recorded(self) -> str:  # type: ignore[override]
-        limit = " It plays one switch at a time." if len(self.switches) > MOST_IN_ANY_MIX else ""
-        return f"{super().recorded}{limit}"
 
 
 def lies_told(row: Row) -> list[Mutant[Any]]:

@@ -96,7 +96,7 @@ def or_test(
         why = "The liar gets past the checker." if broken else "There is no lie to catch."
         return test("✗ Fails", "fail", why)
     if idle := clauses - len(broken):
-        why = "One lit wire is enough. Delete each untested check, and it still passes."
+        why = "One lit wire is enough. An untested check could be broken, and it would still pass."
         return test(
             "✓ Passes", "pass", why, open=True, warning=f"with {count(idle, 'check')} untested"
         )

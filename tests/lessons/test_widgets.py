@@ -95,7 +95,9 @@ def test_every_output_is_accessible_in_both_themes_and_readable_on_a_phone(lab):
     lab.page.set_viewport_size({"width": 1280, "height": 6000})  # axe reads colours on screen only
     for theme in ("Dark", "Light"):
         lab.theme(theme)
-        lab.page.evaluate("document.getAnimations().forEach(x => x.transitionProperty && x.finish())")
+        lab.page.evaluate(
+            "document.getAnimations().forEach(x => x.transitionProperty && x.finish())"
+        )
         photograph(lab, theme)
         assert violations(lab.page, OURS) == []
     lab.page.evaluate("jupyterapp.shell.collapseLeft()")
