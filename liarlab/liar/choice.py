@@ -2,10 +2,13 @@
 
 import base64
 import difflib
+import io
 import linecache
+import marshal
 import pickle
 from collections.abc import Sequence
 from pathlib import Path
+from types import CodeType
 
 from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
 from liarlab.errors import LabError
@@ -56,12 +59,19 @@ def own_lie(given: object) -> Lie:
 def pickled(own: Sequence[Lie]) -> str:
     import cloudpickle  # carries a function from a notebook cell, with the names that it uses
 
-    # A cell is not on disk, so its text goes along, for an error to quote the line.
-    edits = [edit for lie in own for edit in lie.edits.values() if hasattr(edit, "__code__")]
-    files = {edit.__code__.co_filename for edit in edits}
-    cells = {file: linecache.getlines(file) for file in files if not Path(file).is_file()}
+    sources: dict[str, list[str]] = {}  # a cell is not on disk, and an error quotes its line
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: object) -> object:
+            if not isinstance(value, CodeType):
+                return super().reducer_override(value)
+            if not Path(value.co_filename).is_file():
+                sources[value.co_filename] = linecache.getlines(value.co_filename)
+            return marshal.loads, (marshal.dumps(value),)  # cloudpickle would drop the file's name
+
     try:
-        return base64.b64encode(cloudpickle.dumps((list(own), cells))).decode()
+        Pickler(lies := io.BytesIO()).dump(list(own))
+        return base64.b64encode(pickle.dumps((lies.getvalue(), sources))).decode()
     except Exception as error:
         raise LabError(
             f"Your mutant uses something that cannot be sent to a server process: {error}"
@@ -70,6 +80,6 @@ def pickled(own: Sequence[Lie]) -> str:
 
 def unpickled(text: str) -> list[Lie]:
     """Only for what the process that started this one has pickled."""
-    own, cells = pickle.loads(base64.b64decode(text))
-    linecache.cache |= {file: (0, None, lines, file) for file, lines in cells.items()}
-    return list(own)
+    lies, sources = pickle.loads(base64.b64decode(text))
+    linecache.cache |= {file: (0, None, lines, file) for file, lines in sources.items()}
+    return list(pickle.loads(lies))

@@ -248,5 +248,7 @@ def test_a_lie_that_loops_in_a_servers_process_is_stopped_there():
         for tool in result["tools"]:
             result["tools"].append(tool)
 
-    with pytest.raises(lab.LabError, match=r"grows crashed: still going after .* steps, at line"):
+    with pytest.raises(
+        lab.LabError, match=r"grows crashed: still going after .* steps, at line \d+: "
+    ):
         lab.ask(grows)
