@@ -131,7 +131,8 @@ function render({ model, el }) {
   el.innerHTML = model.get("state").saved["text/html"];
   el.classList.add("liarlab-live");
   const manager = model.widget_manager;
-  const kernel = manager?.kernel?.id;
+  // Not every host lets a widget see its kernel. There, a move that gets no answer fades the verdicts.
+  const kernel = manager?.kernel?.connectionStatus === "connected" && manager.kernel.id;
   let asked, restarted, stopped;
 
   const panel = mount(el, (values, { again }) => {

@@ -11,7 +11,7 @@ from liarlab.core.guard import Crash, guarded, read_answer
 from liarlab.core.learner_code import blank_helpers, returns_nothing
 from liarlab.core.output import capped_output
 from liarlab.core.verdict import Verdict
-from liarlab.lessons.yours import StandIn
+from liarlab.lessons.yours import is_stand_in
 from liarlab.text import count, listed
 from liarlab.transports.frames import Json
 
@@ -45,11 +45,7 @@ def judged(
     liar: tuple[Json | None, Verdict],
 ) -> CheckResult:
     """A learner's check in place of ours. Each server comes with its reply and our verdict."""
-    whose, who = "yours", "Your check"
-    if isinstance(check, StandIn):
-        check = check.function
-        if not returns_nothing(check):
-            whose, who = "stand-in", "The stand-in"
+    whose, who = ("stand-in", "The stand-in") if is_stand_in(check) else ("yours", "Your check")
 
     def result(signal: Signal, words: str) -> CheckResult:
         return CheckResult(ours.clause, signal, f"{who} {words}. {ours.evidence}", whose)
@@ -95,6 +91,9 @@ def or_test(
     if not on_liar:
         why = "The liar gets past the checker." if broken else "There is no lie to catch."
         return test("✗ Fails", "fail", why)
+    if not broken:
+        why = "The checker accuses a reply that breaks none of these clauses."
+        return test("⚠ Passes by accident", "untested", why, open=True)
     if idle := clauses - len(broken):
         why = "One lit wire is enough. An untested check could be broken, and it would still pass."
         return test(
@@ -137,6 +136,8 @@ def contrast(
 
     checks = [seen_by_a_test(check) for check in checks]
     either = or_test(is_lying, good, liar, broken, len(checks))
+    if is_stand_in(is_lying):
+        either = replace(either, name="OR test (stand-in)")
     title = f"The liar breaks {len(broken)} of {count(len(checks), 'clause')}."
     if either.warning:
         title = (

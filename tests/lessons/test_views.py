@@ -207,6 +207,22 @@ board = lab.board("no-ttl", on="no-ttl", checks={"ttl-present": check}, or_check
     assert lab.yours("marked_lines", otherwise=len) is marked_lines
 
 
+def test_a_stand_in_works_wherever_its_function_does():
+    def no_ttl(result):
+        del result["ttlMs"]
+
+    assert "ttlMs" not in lab.ask(lab.yours("skipped", otherwise=no_ttl))
+    checker = lab.yours("skipped", otherwise=lambda result: "ttlMs" not in result)
+    assert "OR test (stand-in): ✓" in lab.board(no_ttl, on=no_ttl, or_checker=checker).text
+
+
+def test_an_or_checker_that_accuses_a_twin_earns_no_tick():
+    board = lab.board(
+        ["no-ttl", "short-ttl"], on="short-ttl", or_checker=lambda r: r["ttlMs"] < 60000
+    )
+    assert "OR test: ⚠ Passes by accident" in board.text
+
+
 def test_a_board_follows_the_learners_edits():
     cell = notebook("""
 def check(result): return True
