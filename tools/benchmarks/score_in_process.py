@@ -1,11 +1,13 @@
 """`liarlab score -- pytest` against a whole run for each lie, and at ten times the size."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from subprocess import DEVNULL
 
 import psutil
 
@@ -39,13 +41,13 @@ def test_no_such_book(shelf):
 """
 
 
-def measured(folder: Path, routes: int) -> tuple[float, int, int]:
+def measured(folder: Path, routes: int, env: dict[str, str]) -> tuple[float, int, int]:
     """The seconds, the number of lies, and the peak memory of `score`'s own process."""
     (folder / "test_shop.py").write_text(SUITE.format(routes=routes), encoding="utf-8")
     start, peak = time.perf_counter(), 0
     with (folder / "score.json").open("wb") as output:
         command = [*LIARLAB, "score", "--json", "--", *PYTEST]
-        process = psutil.Popen(command, cwd=folder, stdout=output, stderr=subprocess.DEVNULL)
+        process = psutil.Popen(command, cwd=folder, env=env, stdout=output, stderr=DEVNULL)
         while process.poll() is None:
             peak = max(peak, process.memory_info().rss)
             time.sleep(0.05)
@@ -53,17 +55,22 @@ def measured(folder: Path, routes: int) -> tuple[float, int, int]:
     return time.perf_counter() - start, lies, peak
 
 
+def ratio(folder: Path, env: dict[str, str]) -> str:
+    score, lies, _ = measured(folder, 20, env)
+    whole = seconds(lambda: subprocess.check_call(PYTEST, cwd=folder, env=env, stdout=DEVNULL), 3)
+    return (
+        f"{score:.0f} s for {lies} lies, against {whole:.2f} s for a whole run: "
+        f"{score / lies / whole:.3f} of a run for each lie (target: 0.03)"
+    )
+
+
 def run() -> Iterator[str]:
+    lean = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        small, lies, small_memory = measured(folder, 20)
-        whole = seconds(lambda: subprocess.run(PYTEST, cwd=folder, capture_output=True, check=True))
-        yield (
-            f"score of 40 tests, one job: {small:.1f} s for {lies} lies, against {whole:.2f} s for "
-            f"a whole run: {small / lies / whole:.3f} of a run for each lie (target: 0.03)"
-        )
-        large, more_lies, large_memory = measured(folder, 200)
+        yield f"score of 40 tests, one job: {ratio(Path(name), dict(os.environ))}"
+        yield f"the same where pytest loads no plugin: {ratio(Path(name), lean)}"
+        small, large = (measured(Path(name), routes, lean) for routes in (4, 40))
     yield (
-        f"at 400 tests and {more_lies} lies: {large / small:.1f} times the time, and "
-        f"{large_memory / small_memory:.1f} times the memory (target: about 10, at most)"
+        f"from {small[1]} lies to {large[1]}, with ten times the tests and routes: "
+        f"{large[0] / small[0]:.1f} times the time, {large[2] / small[2]:.1f} times the memory"
     )
