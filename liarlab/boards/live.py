@@ -71,7 +71,9 @@ class Board(Panel):
         on = [mutant for id, mutant in self.switches.items() if values[id]]
         row = self.run(on) if self.switches else self.real
         reading, notes = self.read(row), [printable(note) for note in self.notes(row)]
-        alone = [f"Alone, {id} breaks {listed(ids)}." for id, ids in self.alone.items()]
+        alone = [
+            f"Alone, {id} breaks {', '.join(x) or 'no clause'}." for id, x in self.alone.items()
+        ]
         told = [mutant.id for mutant in lies_told(row)]
         html = render(
             "board",

@@ -86,7 +86,7 @@ def test_a_foreign_server_s_own_fault_is_not_credited_to_a_lie():
     text = lab.board(["chatty-stdout", "reversed"], on="reversed", server=server).text
     foreign(server)
     assert "With no lie on, this server breaks stdout-clean by itself." in text
-    assert "Alone, chatty-stdout breaks none." in text and "stdout-clean: ✗ fails" in text
+    assert "Alone, chatty-stdout breaks no clause." in text and "stdout-clean: ✗ fails" in text
 
 
 def test_a_foreign_server_that_goes_away_leaves_no_verdict_standing():

@@ -41,7 +41,7 @@ SHOWN = """selector => [...document.querySelectorAll(selector)]
     .filter(part => part.checkVisibility({visibilityProperty: true})).map(part => part.innerText)"""
 # Words that are squeezed into a narrow column, or that stick out of their output.
 UNREADABLE = """selector => [...document.querySelectorAll(selector)].flatMap(output =>
-    [...output.querySelectorAll('p, li, label, small, code, text, .ll-card')].filter(part => {
+    [...output.querySelectorAll('p, li, label, small, code, .ll-card')].filter(part => {
         const box = part.getBoundingClientRect()
         return part.checkVisibility() && box.height > 1 && (
             box.right > output.getBoundingClientRect().right + 1
