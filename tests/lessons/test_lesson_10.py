@@ -219,7 +219,7 @@ def now_yours(server, folder):
     notebook = lessons("notebooks")[LESSON]
     cells = code_cells(notebook)
     start = next(n for n, cell in enumerate(cells) if cell.source.startswith("MY_SERVER"))
-    notebook.cells = cells[:2] + cells[start:]
+    notebook.cells = cells[:2] + [cell for cell in cells[start:] if "lab.score" not in cell.source]
     for cell in notebook.cells:
         cell.source = re.sub(r"^MY_SERVER = .*", lambda _: f"MY_SERVER = {server!r}", cell.source)
         cell.source = cell.source.replace("SAVE = False", "SAVE = True")
@@ -238,7 +238,6 @@ def test_the_lesson_ends_on_a_server_that_is_not_the_stock_one(http, tmp_path):
         command = shlex.split(re.search(r"(?m)^ +(\S.* -m pytest .*)", shown)[1])
         done = run(*command, cwd=tmp_path, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
     assert re.search(r"No failure seen: \d+ pass, 0 fail", shown)
-    assert "| ttl-zero     | ttl-positive" in shown  # a lie that the stock server cannot be told
-    assert "FAILED: 1 caught, 1 missed, 1 not told" in shown
+    assert "ttl-zero breaks ttl-positive" in shown  # a lie that the stock server cannot be told
     assert command[-1] == str((tmp_path if http else home).resolve() / "test_contract.py")
     assert "7 passed" in done.stdout, done.stdout

@@ -133,4 +133,4 @@ def test_the_board_names_bad_input(arguments):
 
 def test_the_board_says_when_one_switch_hides_another():
     text = lab.client_board(on=["stores-nothing", "one-slot"]).text
-    assert "Alone, one-slot breaks private-not-shared." in text and "Alone, stores" not in text
+    assert "Beside stores-nothing, its lie is" in text and "Beside one-slot" not in text
