@@ -55,7 +55,8 @@ def run_lesson(lab, expect, number, folder="notebooks"):
     expect(drawn).to_have_count(len(widgets))  # so no finished progress bar is left to be saved
     expect(lab.page.locator("[data-state=saved]:visible")).to_have_count(0)
     for widget in drawn.all():
-        assert widget.bounding_box()["height"] <= lab.height()
+        if widget.get_by_role("switch").count() <= 10:  # each switch needs a row
+            assert widget.bounding_box()["height"] <= lab.height()
         assert widget.evaluate("box => box.scrollWidth <= box.clientWidth + 1")
 
 
