@@ -61,9 +61,9 @@ def changed_by(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             yield from (name for each in node.decorator_list for name in owner(each))
-        case ast.Expr(ast.Call() as part) | ast.Subscript(part, ctx=ast.Store()):
+        case ast.Expr(ast.Call(ast.Attribute(part))):
             yield from owner(part)
-        case ast.Attribute(part, ctx=ast.Store()):
+        case ast.Subscript(part, ctx=ast.Store()) | ast.Attribute(part, ctx=ast.Store()):
             yield from owner(part)
         case _:
             yield from (name for each in ast.iter_child_nodes(node) for name in changed_by(each))
