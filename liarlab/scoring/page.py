@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from string import ascii_uppercase
 from typing import Any
 
 from liarlab.display.view import templates
@@ -77,7 +78,7 @@ def shown(sample: Sample, trials: dict[Derived, LieResult]) -> ShownReply:
 
 def html_page(score: Any, base: str = "") -> str:
     groups: dict[str, list[ShownReply]] = defaultdict(list)
-    for reply in sorted(score.replies, key=lambda reply: reply.name.partition(" ")[::-1]):
+    for reply in sorted(score.replies, key=lambda reply: reply.name.lstrip(ascii_uppercase)):
         groups[reply.name].append(reply)
     tally: dict[str, list[bool]] = defaultdict(list)
     for (name, _), checked in score.parts.items():

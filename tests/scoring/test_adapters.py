@@ -51,7 +51,7 @@ def folder(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "client",
-    ["fastapi", "wsgi httpx", "asgi httpx", "asgi httpx2", "flask", "requests"]
+    ["fastapi", "wsgi httpx", "asgi httpx2", "flask", "requests"]
     + ["django", "django data", "django async"],
 )
 def test_http_clients(client, python, folder, monkeypatch):

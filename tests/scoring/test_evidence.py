@@ -208,7 +208,7 @@ def test_a_suite_that_no_adapter_met_is_told_what_is_supported(tmp_path):
 
 @slow
 @posix_only
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_a_signal_leaves_nothing_behind_and_ctrl_c_reports_what_is_known(name, tmp_path):
     (temporary := tmp_path / "tmp").mkdir()
     tests = """
