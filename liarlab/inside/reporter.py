@@ -32,8 +32,8 @@ class Reporter:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
+        yield  # only now does `call` hold the exception of a unittest.TestCase
         self._raised = call.excinfo and failure(item, call.excinfo.value)
-        yield
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         """Only here is it known what other plugins, such as xfail, have made of an exception."""
