@@ -24,6 +24,7 @@ def review(lesson: Lesson) -> Iterator[str]:
         judge_of(solution.exercise)
     if lesson.in_browser:
         refuse_what_a_browser_lacks(lesson)
+        yield "It imports nothing that a browser lacks."
     users = {x.table["contract"]: x for x in lesson.exercises.values() if "contract" in x.table}
     for name, exercise in users.items():
         contract: BaseContract = getattr(judges_in(lesson.folder), name)
@@ -92,5 +93,8 @@ def trial_of(solution: Solution) -> str:
     right = len(trials.having(ACCEPTED))
     if right == len(trials.states):
         raise exercise.error(f"the judge of {exercise.id} refuses no change to its solution.")
-    changes = f"{len(trials.states) - right} refused, {right} right too"
-    return f"the stub fails, and the solution passes. Changed solutions: {changes}."
+    why = "break just that clause too" if "breaks" in exercise.table else "listed as right too"
+    said = f"Changed solutions: {len(trials.states) - right} refused, {right} {why}."
+    if answers := exercise.table.get("answers"):
+        said += f" Listed answers: {len(answers)} as you said."
+    return f"the stub fails, and the solution passes. {said}"
