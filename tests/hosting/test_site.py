@@ -6,6 +6,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 
+from liarlab.hosting.browser_notebooks import needs_the_sdk
 from liarlab.hosting.course import read_lessons
 from liarlab.lessons.content import exercises
 from tests.helpers import code_cells, lessons
@@ -76,7 +77,7 @@ def solve(learner, lesson):
     learner.command("notebook:run-all-cells")
     first, *rest = learner.code_cells()
     assert "lives in this page" in text_of(first["outputs"])
-    assert len(solved) - len([first, *rest]) == (lesson.number in (5, 11)), "the SDK's cell"
+    assert len(solved) - len([first, *rest]) == sum(map(needs_the_sdk, solved.values()))
     for cell in rest:  # word for word what the installed course says, with its real processes
         assert text_of(cell["outputs"]) == text_of(solved[cell["id"]].outputs), cell["source"]
     return [solved[cell["id"]] for cell in (first, *rest)]

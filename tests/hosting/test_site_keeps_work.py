@@ -7,12 +7,12 @@ import sys
 import sysconfig
 import zipfile
 
+import nbformat
 import pytest
 
 from liarlab.hosting.course import read_lessons
 from liarlab.lessons.content import lessons
 from tests.helpers import code_cells, posix_only
-from tests.helpers import lessons as notebooks
 from tools.browser import CLASSROOM, PANEL, Learner
 
 pytestmark = pytest.mark.slow
@@ -54,7 +54,7 @@ def ticks(learner):
     )
 
 
-def test_over_plain_http_ticks_outlast_a_reload_and_only_ones_own_count(host, browser):
+def test_over_plain_http_ticks_outlast_a_reload_and_only_ones_own_count(site, host, browser):
     learner = Learner(browser)
     learner.page.goto(host.url.replace("127.0.0.1", CLASSROOM) + LESSON.run_url)
     assert not learner.page.evaluate("isSecureContext")
@@ -63,13 +63,16 @@ def test_over_plain_http_ticks_outlast_a_reload_and_only_ones_own_count(host, br
     learner.wait_for_kernel(PATH)
     loading.wait_for(state="hidden")
 
+    # One exercise in the lesson, and the others after the solved copy's first cell.
     mine = next(iter(lessons()[1].exercises))
-    solved = code_cells(notebooks("solutions")[LESSON.file])
-    learner.write({cell.id: cell.source for cell in solved})
+    solved = code_cells(nbformat.read(site / "run/files/solutions" / LESSON.file, as_version=4))
+    learner.write({cell.id: cell.source for cell in solved[1:]})
     learner.run(f'check("{mine}"', and_above=True)
-    learner.move_on_to(f"solutions/{LESSON.file}")
+    learner.write({solved[0].id: solved[0].source})
     learner.command("notebook:run-all-cells")
-    learner.move_on_to(PATH)
+    assert not any("Not yet" in str(cell["outputs"]) for cell in learner.code_cells())
+    learner.write({solved[0].id: ""})
+    learner.wait_for_autosave()
     learner.page.reload()
     learner.wait_for_kernel(PATH)
     assert ticks(learner) == [mine]
