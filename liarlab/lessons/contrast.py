@@ -95,11 +95,11 @@ def or_test(
         why = "The checker accuses a reply that breaks none of these clauses."
         return test("⚠ Passes by accident", "untested", why, open=True)
     if idle := clauses - len(broken):
-        why = "One lit wire is enough. An untested check could be broken, and it would still pass."
+        why = "One catch is enough. An untested check could be broken, and it would still pass."
         return test(
             "✓ Passes", "pass", why, open=True, warning=f"with {count(idle, 'check')} untested"
         )
-    why = "But one lit wire would do as well, so this does not show that each check works."
+    why = "But one catch would do as well, so this does not show that each check works."
     return test("✓ Passes", "pass", why, open=True)
 
 

@@ -50,6 +50,13 @@ def test_a_tick_outlasts_a_later_wrong_answer(folder):
     assert Record(folder).solved() == {"quietest-liar"}
 
 
+def test_only_extras_left_is_said_to_be_done(folder):
+    solve()
+    assert "the rest are extras" not in lab.progress(2).text
+    Record(folder).add("or-checker")
+    assert "the rest are extras" in lab.progress(2).text
+
+
 def test_a_stored_record_opens_whole_whatever_else_is_in_it(folder):
     folder.mkdir()
     for name in [*STORED_IDS.split(), ".DS_Store", "from-a-later-release"]:

@@ -35,6 +35,8 @@ def ticks(
         marks.setdefault(each.lesson, []).append(f"{mark} (extra)" if each.extra else mark)
 
     sentences = [f"Solved: {sum(each.id in solved for each in shown)} of {len(shown)}."]
+    if (left := [each for each in shown if each.id not in solved]) and all(x.extra for x in left):
+        sentences.append("That is all the required work: the rest are extras.")
     if route in ROUTES:
         if lesson is None:
             ahead = [each.lesson for each in shown if not (each.extra or each.id in solved)]

@@ -24,8 +24,16 @@ from liarlab.paths import temporary_folder
 
 HEADER = '''"""Contract tests that can fail. Run them with: pytest {name}
 
-For a service of your own, make real_reply() return its JSON. Then write one
-predicate and one mutant for each thing that it promises.
+For a service of your own, make real_reply() return its JSON:
+
+    import json, urllib.request
+
+    def real_reply():
+        with urllib.request.urlopen("http://localhost:8000/orders") as reply:
+            return json.load(reply)
+
+Then replace the rows of CONTRACT: one predicate and one mutant for each thing
+that your service promises. The `try` block at the end can then go.
 """'''
 # A learner in a browser takes the file to a machine that has no liarlab.
 LAB_OR_RECORDING = '''try:
