@@ -2,22 +2,21 @@
 
 import hashlib
 import inspect
-import io
 import json
 import re
 import shutil
 import sys
 from base64 import b64encode
-from contextlib import redirect_stdout
 from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
 from liarlab.contracts.shop import service
-from liarlab.core.pytest_run import TestRun, run_pytest
+from liarlab.core.pytest_run import TestRun
 from liarlab.display.view import View, render
 from liarlab.errors import LabError
+from liarlab.lessons.kernel_pytest import run_file
 from liarlab.lessons.shop.answers import contract_of
 from liarlab.lessons.shop.marked_cells import MarkedCells, without_try_outs
 from liarlab.paths import new_path
@@ -70,13 +69,10 @@ def take_home(cells: MarkedCells, folder: str | Path) -> View:
 
 def tried(texts: dict[str, str]) -> TestRun:
     """Run the files on the shop, in this process, since a browser has no other."""
-    folder = save({**texts, "pytest.ini": "[pytest]"}, new_path())
-    with pytest.MonkeyPatch.context() as patch, redirect_stdout(io.StringIO()):
-        patch.syspath_prepend(folder)
-        for name in ("API_URL", "PYTEST_ADDOPTS"):
-            patch.delenv(name, raising=False)
-        options = "--capture=sys", "--disable-plugin-autoload", "-pno:faulthandler"
-        return run_pytest(str(folder / TEST_FILE), *options)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(save(texts, new_path()))
+        patch.delenv("API_URL", raising=False)
+        return run_file(TEST_FILE, texts[TEST_FILE], [TEST_FILE])[0]
 
 
 def dicts_as_a_contract(source: str) -> str:

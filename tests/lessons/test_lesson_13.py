@@ -1,0 +1,40 @@
+"""Lesson 13's judges refuse a suite that checks too little, or too much."""
+
+import pytest
+
+from liarlab.lessons.authoring.solutions import solutions
+from liarlab.lessons.checking.check import outcome_of
+
+pytestmark = pytest.mark.slow
+
+
+def told(id, old, new):
+    parts = solutions()[id].parts
+    assert any(old in part for part in parts)
+    outcome = solutions()[id].outcome(*(part.replace(old, new) for part in parts))
+    return outcome.state, f"{outcome.sentence}\n{outcome.evidence}"
+
+
+@pytest.mark.parametrize(
+    ("id", "old", "new", "state", "words"),
+    [
+        ("mend-tests", "== 404", "!= 200", "missed", "an unknown id gets a 404"),
+        ("mend-tests", '["total"] == 3 * 750', ' == {"total": 2250}', "false alarm", "twin"),
+        ("mend-tests", '["total"]', '["sum"]', "crashed", "KeyError"),
+        ("accept-the-rest", "  # which machine answered", "", "wrong", "Say why"),
+        ("accept-the-rest", "/served_by changed,dropped", "/served_by changed", "wrong", "red"),
+        ("guard-the-stock", "== 4", "> 0", "missed", "in_stock changed"),
+    ],
+)
+def test_a_near_miss(id, old, new, state, words):
+    got, said = told(id, old, new)
+    assert got == state and words in said, said
+
+
+def test_a_promise_cannot_be_accepted():
+    tests = (
+        "from app import app\nfrom starlette.testclient import TestClient\n"
+        "def test_it(): TestClient(app).get('/books')"
+    )
+    outcome = outcome_of("accept-the-rest", tests, ["GET /books 200 status changed  # too hard"])
+    assert not outcome and "breaks a promise" in outcome.sentence
