@@ -108,7 +108,7 @@ def per_clause_test(checks: Sequence[CheckResult]) -> Conclusion:
     faulty = [check.clause for check in checks if check.outcome.look == "fail"]
     untested = having(checks, Signal.UNTESTED)
     why = [evidence_of(checks, faulty)] if faulty else []
-    why += [f"No lie is left to test {listed(untested)}."] if untested else []
+    why += [f"No lie is on to test {listed(untested)}."] if untested else []
     if why:
         return test("✗ Fails", "fail", " ".join(why))
     if silent := having(checks, Signal.UNWRITTEN, Signal.CANNOT_TELL):

@@ -60,10 +60,10 @@ def test_one_lit_wire_keeps_the_or_test_passing_until_the_last_lie_is_gone():
         assert lit_wires(board) == ["dark"] * mended + ["lie"] * (4 - mended)
         assert f"OR test: ✓ Passes, with {mended} check" in board.text
         assert board.text.count("◌ untested") == mended
-        assert "Per-clause test: ✗ Fails. No lie is left to test ttl-present" in board.text
+        assert "Per-clause test: ✗ Fails. No lie is on to test ttl-present" in board.text
         assert len(board.picture.status.split()) < 25
     assert "OR test: ✗ Fails. There is no lie to catch." in board.move({WORSE[-1]: False}).text
-    assert board.move(board.presets["Worse"]).text.count("● catches the lie") == 4
+    assert board.move(board.presets["Every lie"]).text.count("● catches the lie") == 4
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_one_lit_wire_keeps_the_or_test_passing_until_the_last_lie_is_gone():
     [
         (lambda r: "ttlMs" in r, "worse", "● catches", "✓ Passes."),
         (lambda r: int("ttlMs" in r), "worse", "● catches", "✓ Passes."),
-        (lambda r: "ttlMs" in r, "no-scope", "◌ untested", "✗ Fails. No lie is left to test ttl-"),
+        (lambda r: "ttlMs" in r, "no-scope", "◌ untested", "✗ Fails. No lie is on to test ttl-"),
         (lambda r: True, "worse", "✗ misses", "✗ Fails. ttl-present: Your check says True."),
         (lambda r: "ttlMs" in r or None, "worse", "✗ misses", "✗ Fails. .* says None"),
         (lambda r: False, "worse", "✗ false alarm", "✗ Fails. .* says False of the good server"),

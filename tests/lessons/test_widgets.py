@@ -120,7 +120,7 @@ def test_it_all_works_by_keyboard_and_says_what_changed(lab):
 
     lab.page.evaluate(f"void (window.said = document.querySelector('{BOARD} [role=status]'))")
     lab.page.press(f"{BOARD} [name=no-ttl]", "Space")
-    expect(lab, BOARD, "No lie is left to test ttl-present.")
+    expect(lab, BOARD, "No lie is on to test ttl-present.")
     assert focused(lab) == "no-ttl"
     assert "only 3 of its 4 checks" in lab.page.evaluate("said.isConnected && said.textContent")
     lab.page.press(f"{BOARD} label:last-child input", "Tab")
@@ -156,7 +156,7 @@ def test_no_stale_state_is_shown_as_live(lab):
     lab.command("docmanager:open", path="notebooks/stale.ipynb")
     expect(lab, BOARD, "The liar breaks 4 of 4")
     lab.page.click(f"{BOARD} [name=no-ttl]")
-    flipped = "No lie is left to test ttl-present."
+    flipped = "No lie is on to test ttl-present."
     assert eventually(lambda: flipped in saved_board(lab, "stale.ipynb"), 60)
     assert shown(lab, "[data-state=saved]") == []
 

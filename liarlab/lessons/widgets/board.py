@@ -112,8 +112,8 @@ class ServerBoard(Board):
         self._checks = {id: following(check) for id, check in checks.items()}
         self._or_checker = following(or_checker) if or_checker else None
         lies = list({lie.id: lie for lie in chosen.values()}.values())
-        has_worse = {lie.id for lie in lies} >= set(load().worse)
-        presets = {"Worse": load().worse} if has_worse else None
+        has_worse = {lie.id for lie in lies} > set(load().worse)
+        presets = {"The lies of worse": load().worse} if has_worse else None
         super().__init__(LyingServer(server), lies, on=on, presets=presets)
 
     def sources(self) -> list[object]:
