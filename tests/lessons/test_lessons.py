@@ -16,7 +16,7 @@ from liarlab.lessons.content import lessons as course
 from tests.helpers import ROOT, code_cells, lessons, run
 
 SOLVED, UNSOLVED = lessons("solutions"), lessons("notebooks")
-HINTS_ONLY = {12}  # the last lesson is an exam
+HINTS_ONLY = {12}  # it is an exam
 
 
 def uses(call, notebook):
