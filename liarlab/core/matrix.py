@@ -107,9 +107,10 @@ class Matrix:
     def proved(self) -> str:
         """What it shows, if it has no problem."""
         mutants = sum(row.kind == "mutant" for row in self.rows.values())
-        honest = count(len(self.rows) - mutants, f"honest {self.subject}")
+        twins = count(len(self.rows) - mutants - 1, "twin")
         sizes = f"{count(len(self.clauses), 'clause')}, {count(mutants, 'mutant')}"
-        return f"Each clause is broken alone by a mutant ({sizes}), and none by {honest}."
+        honest = f"The real {self.subject} and {twins} break none."
+        return f"Each clause has a mutant that breaks it alone ({sizes}). {honest}"
 
     @property
     def not_proved(self) -> dict[str, str]:

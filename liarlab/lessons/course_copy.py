@@ -48,7 +48,7 @@ def lessons() -> list[Path]:
 
 
 def course_files(root: Path | None = None) -> list[Path]:
-    return [Path("README.md"), *files_in(root or course_root(), *FOLDERS)]
+    return [Path("README.md"), Path("CHANGELOG.md"), *files_in(root or course_root(), *FOLDERS)]
 
 
 def files_in(root: Path, *folders: str) -> Iterator[Path]:
