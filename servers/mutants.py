@@ -138,7 +138,7 @@ def restart_ttl(result: Result, wire: Wire) -> None:
 
 @mutant(breaks="ttl-positive")
 def ttl_zero(result: Result) -> None:
-    """Stamps ttlMs: 0, on a server that advertises caching."""
+    """Stamps ttlMs: 0 (never reuse), where reuse was promised."""
     need(stamp_of(result, "ttlMs") != 0, "ttlMs is 0 already")
     result["ttlMs"] = 0
 

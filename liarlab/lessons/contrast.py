@@ -43,6 +43,8 @@ def judged(
     ours: CheckResult,
     good: tuple[Json | None, Verdict],
     liar: tuple[Json | None, Verdict],
+    *,
+    lying: bool,
 ) -> CheckResult:
     """A learner's check in place of ours. Each server comes with its reply and our verdict."""
     whose, who = ("stand-in", "The stand-in") if is_stand_in(check) else ("yours", "Your check")
@@ -66,7 +68,9 @@ def judged(
         return result(signal, f"{SAYS[on_liar]}, on no evidence")
     if on_liar is None:
         return result(Signal.CANNOT_TELL, SAYS[on_liar])
-    return result(Signal.ACCIDENT, "says False, but that lie is not told")
+    if not lying:
+        return result(Signal.FALSE_ALARM, "says False of an honest twin, so it is too strict")
+    return result(Signal.ACCIDENT, "says False, but this clause holds: something else tripped it")
 
 
 def with_stand_ins(test: Conclusion, checks: Sequence[CheckResult]) -> Conclusion:

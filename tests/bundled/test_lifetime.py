@@ -105,7 +105,7 @@ def test_ten_learners_share_nothing(tmp_path):
 
     def learn(lesson):
         said = [lesson.run(cell.source) for cell in code_cells(solved)]
-        assert said[-1].startswith("Solved: 2 of 2.")
+        assert said[-1].startswith("Solved: 2 of 2 required.")
         assert any(text.startswith("✗ LEAK") for text in said)
         private = lesson.run(
             "import liarlab.paths; print(server.url, liarlab.paths.temporary_folder())"

@@ -43,7 +43,7 @@ def says(cases, *answers, **options):
         (THREE, (2, False, None), "✗ wrong: Return True or False, not the int 2."),
         (TWO, (True, None), "✗ missed: Your check says None on liar, so this lie gets through. No"),
         (TWO, (True, True), "✗ missed: Your check says True on liar, so this lie gets through."),
-        (TWO, (False, False), "✗ false alarm: Your check says False on honest, which keeps"),
+        (TWO, (False, False), "✗ false alarm: Your check says False on honest. That server does"),
         (
             TWO,
             (False, True),

@@ -145,7 +145,7 @@ def test_no_lesson_says(words):
 
 @pytest.mark.parametrize("name", SOLVED)
 def test_no_saved_output_counts_another_lessons_exercises(name):
-    own = sum(each.lesson == int(name[:2]) for each in exercises().values())
+    own = sum(each.lesson == int(name[:2]) and not each.extra for each in exercises().values())
     for notebook in (SOLVED[name], UNSOLVED[name]):
         assert set(re.findall(r"Solved: \d+ of (\d+)", all_that_is_shown(notebook))) <= {str(own)}
 

@@ -50,24 +50,25 @@ def test_a_tick_outlasts_a_later_wrong_answer(folder):
     assert Record(folder).solved() == {"quietest-liar"}
 
 
-def test_only_extras_left_is_said_to_be_done(folder):
+def test_extras_are_counted_apart_from_the_required_work(folder):
     solve()
-    assert "the rest are extras" not in lab.progress(2).text
+    Record(folder).add("laziest-checker")
+    assert lab.progress(2).text.startswith("Solved: 1 of 2 required. Extras: 1 of 1.")
     Record(folder).add("or-checker")
-    assert "the rest are extras" in lab.progress(2).text
+    assert lab.progress(2).text.startswith("Solved: 2 of 2 required.")
 
 
 def test_a_stored_record_opens_whole_whatever_else_is_in_it(folder):
     folder.mkdir()
     for name in [*STORED_IDS.split(), ".DS_Store", "from-a-later-release"]:
         (folder / name).write_bytes(b"\xff\x00")
-    assert lab.progress().text.startswith("Solved: 33 of")
+    assert lab.progress().text.count("✓") == 33
 
 
 def test_a_file_in_the_records_place_is_kept_and_stops_nothing(folder):
     folder.write_text("mine")
     assert solve().startswith("✓")
-    assert lab.progress(2).text.startswith("Solved: 1 of 3. Could not save your progress")
+    assert "1 of 2 required. Extras: 0 of 1. Could not save your progress" in lab.progress(2).text
     assert folder.read_text() == "mine"
 
 
@@ -147,4 +148,4 @@ def test_a_real_kernel_finds_the_ticks_that_another_editor_left(tmp_path, monkey
     store_tick(tmp_path / "home" / "my-lab", "quietest-liar")
     monkeypatch.delenv("LIARLAB_PROGRESS")
     with kernel(tmp_path, env={**os.environ, "JPY_SESSION_NAME": str(notebook)}) as lesson:
-        assert "Solved: 2 of 3" in lesson.run("import liarlab; print(liarlab.progress(2))")
+        assert "Solved: 2 of 2" in lesson.run("import liarlab; print(liarlab.progress(2))")

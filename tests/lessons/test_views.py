@@ -36,6 +36,7 @@ def endless(result):
 
 
 def marked_lines(html):
+    html = html.replace("<wbr>", "")
     lines = re.findall(r'<(?:ins|del) class="ll-line">(.*?)</(?:ins|del)>', html)
     return [unescape(re.sub("</?code>", "", line)) for line in lines]
 
@@ -82,7 +83,12 @@ def test_one_lit_wire_keeps_the_or_test_passing_until_the_last_lie_is_gone():
         (blank, "worse", "○ not written", ". No answer. .* is not written yet."),
         (begun, "worse", "○ not written", ". No answer. .* is not written yet."),
         (lambda r: blank(r), "worse", "○ not written", ". No answer. .* calls blank, which is not"),
-        (lambda r: "cacheScope" in r, WORSE[1:], "⚠ trips by", "⚠ Passes by accident. .* not told"),
+        (
+            lambda r: "cacheScope" in r,
+            WORSE[1:],
+            "⚠ trips by",
+            "⚠ Passes by accident. .* else trip",
+        ),
     ],
 )
 def test_the_per_clause_verdict_is_the_learners(check, on, mark, verdict):
@@ -108,6 +114,12 @@ def test_the_per_clause_verdict_is_the_learners(check, on, mark, verdict):
 def test_a_board_with_no_or_is_green_only_if_every_lie_is_caught(check, on, verdict):
     board = lab.board(["no-ttl", "no-scope", "short-ttl"], on=on, checks={"ttl-present": check})
     assert f"Verdict: {verdict}." in board.text
+
+
+def test_a_check_that_only_a_twin_trips_is_a_false_alarm_and_no_accident():
+    checks = {"ttl-present": lambda r: r.get("ttlMs") == 60000}
+    text = lab.board(["no-ttl", "short-ttl"], on="short-ttl", checks=checks).text
+    assert "ttl-present (yours): ✗ false alarm" in text and "False of an honest twin" in text
 
 
 def test_a_check_that_loops_is_stopped_and_its_printing_is_cut_short(monkeypatch, capsys):
@@ -328,7 +340,7 @@ def test_a_question_has_one_right_choice_and_keeps_its_answer(id, tmp_path, monk
     assert question.values == {"choice": None}  # a recording answers nothing
     shown = [question.move({"choice": say}).picture.html for say in question.options["choice"]]
     assert len(set(shown)) == len(shown) > 2
-    assert sum("✓ Yes." in html for html in shown) == 1
+    assert sum("✓ Right." in html for html in shown) == 1
     assert in_a_new_kernel().picture.html == shown[-1]
 
 

@@ -113,9 +113,9 @@ def test_it_all_works_by_keyboard_and_says_what_changed(lab):
     run(lab, "keys.ipynb", QUESTION, OR_BOARD, "lab.timeline()", widgets=3)
     expect(lab, f"{CHOICES} [role=radiogroup] > legend", "What will this check say")
     lab.page.click(f"{CHOICES} input")
-    expect(lab, CHOICES, "✓ Yes.")
+    expect(lab, CHOICES, "✓ Right.")
     lab.page.press(":focus", "ArrowDown")
-    expect(lab, CHOICES, "✗ No.")
+    expect(lab, CHOICES, "✗ Not so.")
     assert focused(lab) == "choice"
 
     lab.page.evaluate(f"void (window.said = document.querySelector('{BOARD} [role=status]'))")

@@ -53,6 +53,12 @@ def test_a_test_runs_as_last_written_and_in_the_notebooks_folder(cell, tmp_path)
     assert "1 failed" in cell(test.format("!="))
 
 
+def test_a_fixture_that_is_still_a_stub_gives_no_verdict(cell):
+    said = cell("def mine(r): ...\ndef test_it(f): assert f(1)\nlab.pytest(test_it, f=mine)")
+    assert said == "○ Not yet. Write mine, then run this cell again.\n"
+    assert "1 failed" in cell("lab.pytest(test_it, f=lambda r: None)")
+
+
 def test_a_loop_in_what_a_test_calls_is_stopped_at_its_line(cell):
     said = cell(f"{LOOP}def test_it(): f()\nlab.pytest(test_it)")
     assert "still going after" in said and "while True" in said and len(said.splitlines()) < 50

@@ -76,9 +76,9 @@ def links(lesson: Lesson, course: Mapping[int, Lesson], folder: str) -> Notebook
         f"To start again in the installed course, run `!liarlab fresh {number}` in a new "
         "cell. It puts a fresh copy beside yours."
     )
-    choices = " or ".join(f'`"{route}"`' for route in lesson.routes)
+    choices = " or ".join(f'`"{route}"` ({ROUTES[route].gist})' for route in lesson.routes)
     routes_part = any(way.startswith("**Next (") for way in ways)
-    choose = [f"Routes part here. To follow one, run `lab.progress(route=...)` with {choices}."]
+    choose = [f"Choose your route through the lessons with `lab.progress(route=...)`: {choices}."]
     return markdown(LINKS, "\n\n".join([" · ".join(ways), *(choose if routes_part else []), fresh]))
 
 

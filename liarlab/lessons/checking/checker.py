@@ -211,4 +211,5 @@ def mismatch(case: Case, keeps: bool | None, answer: str, accuses: bool) -> Reje
         return Rejected(state, f"{says}, where it cannot tell. Return None.", case.evidence)
     if keeps is None:
         return Rejected("wrong", f"{says}, where it can tell.{tip}", case.evidence)
-    return Rejected("false alarm", f"{says}, which keeps what is checked here.", case.evidence)
+    why = f"That server does not have the fault that this check is for, so return {not accuses}."
+    return Rejected("false alarm", f"{says}. {why}", case.evidence)

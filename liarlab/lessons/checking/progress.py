@@ -34,16 +34,17 @@ def ticks(
         mark = f"{'✓' if each.id in solved else '○'} {each.id}"
         marks.setdefault(each.lesson, []).append(f"{mark} (extra)" if each.extra else mark)
 
-    sentences = [f"Solved: {sum(each.id in solved for each in shown)} of {len(shown)}."]
-    if (left := [each for each in shown if each.id not in solved]) and all(x.extra for x in left):
-        sentences.append("That is all the required work: the rest are extras.")
+    required = [each.id in solved for each in shown if not each.extra]
+    sentences = [f"Solved: {sum(required)} of {len(required)} required."]
+    if extras := [each.id in solved for each in shown if each.extra]:
+        sentences.append(f"Extras: {sum(extras)} of {len(extras)}.")
     if route in ROUTES:
         if lesson is None:
             ahead = [each.lesson for each in shown if not (each.extra or each.id in solved)]
         else:
             ahead = [number for number in on_route if number > lesson]
         what_next = f"Next: lesson {ahead[0]}." if ahead else "This is its end."
-        sentences.append(f"Your route: {ROUTES[route].title}. {what_next}")
+        sentences.append(f"Your route: {ROUTES[route].title} ({ROUTES[route].gist}). {what_next}")
     headline = " ".join([*sentences, trouble]).strip()
     text = [headline, *(f"Lesson {n}: {'  '.join(row)}" for n, row in marks.items())]
     return View("\n".join(text), render("progress", headline=headline, lessons=marks))

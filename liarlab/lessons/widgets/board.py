@@ -136,7 +136,8 @@ class ServerBoard(Board):
             good, liar = (
                 (first_page(each, method), each.verdicts[id]) for each in (self.real, row)
             )
-            return judged(self._checks[id](), ours, good, liar)
+            lying = any(lie.breaks for lie in row.on)
+            return judged(self._checks[id](), ours, good, liar, lying=lying)
 
         return [theirs(x) if x.clause in self._checks else x for x in super().checks(row)]
 

@@ -21,7 +21,7 @@ class Prediction(Panel):
     def draw(self, values: Values) -> Picture:
         chosen, status = values["choice"], ""
         if choice := self._choices.get(chosen):
-            status = f"{'Yes' if choice.get('right') else 'No'}. {choice['why']}"
+            status = f"{'Right' if choice.get('right') else 'Not so'}. {choice['why']}"
         lines = [f"Predict: {self._question['ask']}", *(f"  ( ) {say}" for say in self._choices)]
         live, still = (
             render("question", chosen=chosen, still=x, **self._question) for x in (False, True)

@@ -12,6 +12,7 @@ from typing import Any
 from pytest import Function, fail, fixture
 
 from liarlab.core.guard import guarded
+from liarlab.core.learner_code import is_blank
 from liarlab.core.output import capped_output
 from liarlab.core.pytest_run import TestRun
 from liarlab.errors import LabError
@@ -82,4 +83,9 @@ def run_tests(
 
 def pytest(*tests: Callable[..., Any], **fixtures: object) -> None:
     """Run these test functions with pytest, and print its report. Each keyword is a fixture."""
-    print(run_tests(tests, fixtures)[1])
+    # A mutant that is still a stub turns a test red too, and that red would prove nothing.
+    stubs = [f.__name__ for f in fixtures.values() if inspect.isfunction(f) and is_blank(f)]
+    if stubs := [name for name in stubs if name != "<lambda>"]:
+        print(f"○ Not yet. Write {' and '.join(stubs)}, then run this cell again.")
+    else:
+        print(run_tests(tests, fixtures)[1])

@@ -36,7 +36,7 @@ def quietest_liar(answer: object) -> Outcome:
         raise Rejected("wrong", "That server is honest, and the checker does not call it a liar.")
     for fewer in combinations(lies, len(lies) - 1):
         if clauses_broken_by(" + ".join(fewer or ["good"])):
-            raise Rejected("wrong", f"Quieter is possible: {list(fewer)} is still called a liar.")
+            raise Rejected("wrong", "Quieter is possible. Does `is_lying` need all of those lies?")
     evidence = sent(first_reply(lies[0]))
     return Outcome("right", "One lie is enough, and any of the four will do.", evidence)
 
