@@ -102,7 +102,7 @@ class Learner:
 
     def move_on_to(self, path: str) -> None:
         """Open first, then close: closing the last tab brings up a launcher, which takes focus."""
-        self.wait_for_autosave()  # a save of our own could overlap it, and raise a dialog
+        self.wait_for_autosave()
         last = self.page.evaluate_handle(PANEL)
         last.evaluate("panel => panel.sessionContext.shutdown()")
         self.command("docmanager:open", path=path)

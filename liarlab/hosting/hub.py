@@ -13,8 +13,7 @@ from liarlab.lessons.content import VARIABLE, use_lessons
 from liarlab.lessons.course_copy import copy_course, keep_own_lessons, lessons
 
 FOLDER = "my-lab"
-# As on a laptop, but it saves less often. JupyterLab starts a save while the last is under way,
-# and then tells the learner that the file has changed on disk. A busy Hub takes seconds to save.
+# As on a laptop, but it saves less often: a busy Hub takes seconds to save.
 HUB_SETTINGS = SETTINGS / "hub"
 
 

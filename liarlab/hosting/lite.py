@@ -8,7 +8,7 @@ from pathlib import Path
 from jupyter_core.paths import jupyter_path
 
 from liarlab.errors import LabError
-from liarlab.hosting.jupyter_setup import SETTINGS, WIDGET_EXTENSIONS
+from liarlab.hosting.jupyter_setup import SAVES_EXTENSION, SETTINGS, WIDGET_EXTENSIONS
 from liarlab.hosting.templating import SCRIPTS, render
 from liarlab.hosting.tools import run
 
@@ -60,7 +60,7 @@ def build_lite(source: Path, output: Path, **pyodide_options: object) -> None:
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
         "ignore_sys_prefix": True,
-        "federated_extensions": [extension_folder(name) for name in EXTENSIONS],
+        "federated_extensions": [*map(extension_folder, EXTENSIONS), str(SAVES_EXTENSION)],
         "output_dir": str(output),
     }
     settings = {

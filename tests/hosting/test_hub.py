@@ -92,7 +92,7 @@ lab.board(["no-ttl"])"""
             learner.page.evaluate("void window.jupyterapp.commands.execute('notebook:run-cell')")
         for learner in room.values():
             assert "ttl-present" in learner.flip("no-ttl")
-        assert learner.page.evaluate(AUTOSAVE_SECONDS) >= 60, "or a busy Hub's saves overlap"
+        assert learner.page.evaluate(AUTOSAVE_SECONDS) >= 60, "a busy Hub takes seconds to save"
 
     assert earlier.read_text() == "my work"
     table = csv.DictReader(io.StringIO(liarlab("progress", *homes, "--csv").stdout))
