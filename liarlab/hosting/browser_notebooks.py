@@ -18,6 +18,10 @@ SDK_CALLS = ("lab.sdk_client(", "drivers.python_sdk")
 
 def write_notebooks(folder: Path, lessons: Sequence[SiteLesson]) -> None:
     copy_course(folder)
+    # JupyterLite passes a picture's text to btoa(), which garbles or refuses all but ASCII.
+    for picture in folder.rglob("*.svg"):
+        text = picture.read_text(encoding="utf-8", errors="replace")
+        picture.write_text(text, encoding="ascii", errors="xmlcharrefreplace")
     for lesson in lessons:
         solved = nbformat.read(course_root() / "solutions" / lesson.file, as_version=4)
         quotes = {cell.id: quoted(cell) for cell in solved.cells if needs_the_sdk(cell)}
