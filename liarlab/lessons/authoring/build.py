@@ -97,7 +97,7 @@ def derive(solved: NotebookNode) -> NotebookNode:
     last = ""
     for cell in lesson.cells:
         if cell.cell_type == "markdown":
-            cell.source = cell.source.replace(SLOT, last)
+            cell.source = cell.source.replace(SLOT, last).replace("](../notebooks/", "](")
         elif SOLUTION.search(cell.source):
             last, cell.source = answer(cell.source), SOLUTION.sub(stub, cell.source)
         cells += folds(cell) if cell.source.startswith("<details>") else [cell]
