@@ -49,5 +49,7 @@ def read_lessons() -> list[SiteLesson]:
         opening = nbformat.read(path, as_version=4).cells[0].source
         title = re.findall(r"(?m)^# (.+)", opening)
         summary = re.findall(r"(?m)^\*\d+ minutes.*", opening)
-        lessons.append(SiteLesson(path.name, title[0], "".join(summary[:1])))
+        # Its links are written for the lesson's own folder, and the front page is elsewhere.
+        unlinked = re.sub(r"\[([^]]*)]\([^)]*\)", r"\1", "".join(summary[:1]))
+        lessons.append(SiteLesson(path.name, title[0], unlinked))
     return lessons

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import pairwise
 from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
@@ -46,8 +47,9 @@ def test_the_lab_names_an_icon_before_any_script_runs(site):
 
 def test_each_page_has_its_links_outputs_and_folds(pages):
     all_lessons = read_lessons()
-    for lesson, following in zip(all_lessons, all_lessons[1:], strict=False):
-        assert pages[lesson.page].select(f'main a[href="{following.page}"]'), lesson
+    for route in ("any-api", "mcp"):
+        for lesson, following in pairwise(each for each in all_lessons if route in each.routes):
+            assert pages[lesson.page].select(f'main a[href="{following.page}"]'), lesson
     for lesson in all_lessons:
         page = pages[lesson.page]
         assert page.select('main a[href="docs/cheat-sheet.html"]'), lesson
