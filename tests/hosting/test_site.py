@@ -85,10 +85,11 @@ def solve(learner, lesson):
     return [solved[cell["id"]] for cell in (first, *rest)]
 
 
-def test_each_lesson_that_is_offered_in_the_browser_earns_its_ticks_there(site):
-    here = [lesson for lesson in read_lessons() if lesson.in_browser]
-    in_browser = {lesson.number for lesson in read_lessons() if lesson.in_browser}
-    assert {1, 2, 3, 4, 9, 12} <= in_browser
+@pytest.mark.parametrize("last", [4, 99], ids=["the workshop", "every lesson"])
+def test_each_lesson_that_is_offered_in_the_browser_earns_its_ticks_there(site, last):
+    assert {1, 2, 3, 4, 9, 12} <= {lesson.number for lesson in read_lessons() if lesson.in_browser}
+    here = [lesson for lesson in read_lessons() if lesson.in_browser and lesson.number <= last]
+    in_browser = {lesson.number for lesson in here}
     with hosted(site) as host, chromium() as browser:
         learner = Learner(browser)
         learner.page.goto(host.url)
