@@ -101,5 +101,7 @@ def test_the_install_pages_commands_work_on_its_download(site, tmp_path):
         sysconfig.get_path("purelib")
     )
     subprocess.run([venv / "bin" / "liarlab", "start", "--no-launch"], cwd=tmp_path, check=True)
-    copied = [json.loads(each.read_bytes()) for each in tmp_path.glob("my-lab/notebooks/*.ipynb")]
+    copied = [
+        json.loads(each.read_bytes()) for each in tmp_path.glob("my-lab/notebooks/??-*.ipynb")
+    ]
     assert len(copied) == len(read_lessons())
