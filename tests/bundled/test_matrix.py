@@ -124,7 +124,8 @@ def test_the_mutants_follow_a_fourth_tool_and_a_mended_one_is_named(servers):
     failed = {
         id: [c for c, v in row["verdicts"].items() if v == "fail"] for id, row in rows.items()
     }
-    assert failed == {id: [row["breaks"]] for id, row in rows.items()} | {"chatty-stdout": []}
+    quiet = {"good": [], "chatty-stdout": []}
+    assert failed == {id: [row["breaks"]] for id, row in rows.items()} | quiet
     assert "FAILED: chatty-stdout went uncaught" in said
 
 
