@@ -23,6 +23,7 @@ def told(id, old, new):
         ("mend-tests", '["total"]', '["sum"]', "crashed", "KeyError"),
         ("accept-the-rest", "  # which machine answered", "", "wrong", "Say why"),
         ("accept-the-rest", "/served_by changed,dropped", "/served_by changed", "wrong", "red"),
+        ("guard-the-stock", "== 4", "<= 4", "missed", "a lower in_stock"),
         ("guard-the-stock", "== 4", "> 0", "missed", "in_stock changed"),
     ],
 )

@@ -35,6 +35,16 @@ PROMISES = {
     "POST /orders 201 /total": "the total is the price times the copies",
 }
 QUICK = ["--disable-plugin-autoload", "--color=no"]
+# A score changes a value in one direction, so `<=` would seem to check it. These go the other way.
+OTHER_WAY = {
+    "a lower price": ('"price": PRICES[id]', '"price": PRICES[id] - 1'),
+    "a lower total": ('wanted["copies"]', 'wanted["copies"] - 1'),
+    "a longer title": ("TITLES[id]", 'TITLES[id] + "s"'),
+    "an earlier first title": ("sorted(TITLES.values())", '["Emm", "Ulysses", "Walden"]'),
+    "202 for an order": (", 201)", ", 202)"),
+    "500 for an unknown id": (", 404)", ", 500)"),
+}
+LOWER_STOCK = {"a lower in_stock": ("4 * id", "4 * id - 1")}
 STOCK = {"GET /books/{id} 200 /in_stock": "in_stock is the number of copies on the shelf"}
 
 
@@ -100,8 +110,15 @@ def keeps(result: Score, promises: dict[str, str]) -> None:
             raise Rejected("missed", f"A lie gets past this promise: “{sentence}”.", evidence)
 
 
+def notices(tests: str, app: str, faults: dict[str, tuple[str, str]]) -> None:
+    for story, (old, new) in faults.items():
+        if run_on(app.replace(old, new), tests):
+            raise Rejected("missed", f"Your tests stay green when the shop sends {story}.")
+
+
 def mend_tests(tests: str) -> Outcome:
     keeps(result := scored(tests, APP), PROMISES)
+    notices(tests, APP, OTHER_WAY)
     sentence = "Every lie about a promise is caught, and an honest twin stays green."
     return Outcome("caught", sentence, result.share)
 
@@ -129,4 +146,5 @@ def accept_the_rest(tests: str, lines: object) -> Outcome:
 
 def guard_the_stock(test: str) -> Outcome:
     keeps(scored(test, NEXT_RELEASE), STOCK)
+    notices(test, NEXT_RELEASE, LOWER_STOCK)
     return Outcome("caught", "Each lie about in_stock is caught, and an honest twin stays green.")
