@@ -91,7 +91,7 @@ lab.board(["no-ttl"])"""
             learner.scroll_to("lab.board(")
             learner.page.evaluate("void window.jupyterapp.commands.execute('notebook:run-cell')")
         for learner in room.values():
-            assert "ttl-present" in learner.flip("no-ttl")
+            assert "tells 1 lie" in learner.flip("no-ttl")
         assert learner.page.evaluate(AUTOSAVE_SECONDS) >= 60, "a busy Hub takes seconds to save"
 
     assert earlier.read_text() == "my work"
