@@ -92,6 +92,8 @@ lab.board(["no-ttl"])"""
             learner.page.evaluate("void window.jupyterapp.commands.execute('notebook:run-cell')")
         for learner in room.values():
             assert "tells 1 lie" in learner.flip("no-ttl")
+            check = learner.page.locator('.liarlab-live [data-clause="ttl-present"]').first
+            assert "catches the lie" in check.text_content()
         assert learner.page.evaluate(AUTOSAVE_SECONDS) >= 60, "a busy Hub takes seconds to save"
 
     assert earlier.read_text() == "my work"

@@ -54,8 +54,8 @@ def test_each_page_has_its_links_outputs_and_folds(pages):
         page = pages[lesson.page]
         assert page.select('main a[href="docs/cheat-sheet.html"]'), lesson
         assert page.find("summary", string="Hint 1"), lesson
-        # Inside an output, an audit shows the evidence of each failure unfolded.
-        assert not page.select("details[open]:not(.mathjax_ignore *)"), lesson
+        # An audit's evidence stands open, but inside a fold that is closed.
+        assert not page.select("details[open]:not(details:not([open]) > details)"), lesson
         assert (
             "you need the install" in page.select_one(".notice").get_text()
         ) != lesson.in_browser
