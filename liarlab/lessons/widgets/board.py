@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from liarlab.boards.live import Board
@@ -64,6 +65,8 @@ class LyingServer(BaseContract):
 
             self.own = foreign(server)
         self.judge = self.own.judge if self.own else flip_bundled
+        # What each lie is compared with. A board clears it when it looks at the server anew.
+        self.honest = cache(lambda twins, looks: self.judge(Role.of(twins), list(looks)))
 
     def run(self, on: Sequence[Any], clauses: Iterable[str]) -> Row:
         clauses = list(clauses)
@@ -82,7 +85,7 @@ class LyingServer(BaseContract):
         # A lie about page two shows best beside an honest server that has pages too.
         bases = [lie.base for lie in lies if lie.breaks and lie.base]
         paging = [base for base in bases if split_id(base)[0] == "paged"]
-        return replies(self.judge(Role.of(paging), one_look_at(methods)), row, methods)
+        return replies(self.honest(tuple(paging), tuple(one_look_at(methods))), row, methods)
 
     def clauses_of(self, lie: Lie) -> list[str]:
         """The clause that it names. If it names none, those that it is found to break."""
@@ -121,6 +124,7 @@ class ServerBoard(Board):
         return [*(latest() for latest in self._own_lies.values()), *files]
 
     def renew(self) -> None:
+        self.contract.honest.cache_clear()
         if self.contract.own:
             self.contract.own.close()
         for id, latest in self._own_lies.items():
