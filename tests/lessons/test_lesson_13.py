@@ -6,6 +6,9 @@ from liarlab.lessons.authoring.solutions import solutions
 from liarlab.lessons.checking.check import outcome_of
 
 pytestmark = pytest.mark.slow
+TITLES = ' == ["Emma", "Ulysses", "Walden"]'
+THREE = "len(reply.json()['titles']) == 3"
+SAME_SET = f"sorted(reply.json()['titles']){TITLES}"
 
 
 def told(id, old, new):
@@ -20,6 +23,9 @@ def told(id, old, new):
     [
         ("mend-tests", "== 404", "!= 200", "missed", "an unknown id gets a 404"),
         ("mend-tests", '["total"] == 3 * 750', ' == {"total": 2250}', "false alarm", "twin"),
+        ("mend-tests", TITLES, f"[0] == 'Emma' and {THREE}", "missed", "second title"),
+        ("mend-tests", TITLES, f"[:2] == ['Emma', 'Ulysses'] and {THREE}", "missed", "last title"),
+        ("mend-tests", TITLES, f"[0] == 'Emma' and {SAME_SET}", "missed", "out of order"),
         ("mend-tests", '["total"]', '["sum"]', "crashed", "KeyError"),
         ("accept-the-rest", "  # which machine answered", "", "wrong", "Say why"),
         ("accept-the-rest", "/served_by changed,dropped", "/served_by changed", "wrong", "red"),

@@ -35,12 +35,17 @@ PROMISES = {
     "POST /orders 201 /total": "the total is the price times the copies",
 }
 QUICK = ["--disable-plugin-autoload", "--color=no"]
-# A score changes a value in one direction, so `<=` would seem to check it. These go the other way.
-OTHER_WAY = {
+LISTING = "sorted(TITLES.values())"
+# A score changes a value in one direction, and only a list's first item. So `<=`, or a look at one
+# title, would seem to check them. These edits of the app's source tell the lies that it does not.
+MORE_FAULTS = {
     "a lower price": ('"price": PRICES[id]', '"price": PRICES[id] - 1'),
     "a lower total": ('wanted["copies"]', 'wanted["copies"] - 1'),
     "a longer title": ("TITLES[id]", 'TITLES[id] + "s"'),
-    "an earlier first title": ("sorted(TITLES.values())", '["Emm", "Ulysses", "Walden"]'),
+    "an earlier first title": (LISTING, '["Emm", "Ulysses", "Walden"]'),
+    "a wrong second title": (LISTING, '["Emma", "Ulysse", "Walden"]'),
+    "a wrong last title": (LISTING, '["Emma", "Ulysses", "Walde"]'),
+    "the last two titles out of order": (LISTING, '["Emma", "Walden", "Ulysses"]'),
     "202 for an order": (", 201)", ", 202)"),
     "500 for an unknown id": (", 404)", ", 500)"),
 }
@@ -118,7 +123,7 @@ def notices(tests: str, app: str, faults: dict[str, tuple[str, str]]) -> None:
 
 def mend_tests(tests: str) -> Outcome:
     keeps(result := scored(tests, APP), PROMISES)
-    notices(tests, APP, OTHER_WAY)
+    notices(tests, APP, MORE_FAULTS)
     sentence = "Every lie about a promise is caught, and an honest twin stays green."
     return Outcome("caught", sentence, result.share)
 
