@@ -107,9 +107,10 @@ class Matrix:
     def proved(self) -> str:
         """What it shows, if it has no problem."""
         mutants = sum(row.kind == "mutant" for row in self.rows.values())
-        twins = count(len(self.rows) - mutants - 1, "twin")
+        twins = len(self.rows) - mutants - 1
         sizes = f"{count(len(self.clauses), 'clause')}, {count(mutants, 'mutant')}"
-        honest = f"The real {self.subject} and {twins} break none."
+        also = f"Nor does any twin ({twins} tried)." if twins else "No twin was tried."
+        honest = f"The real {self.subject} breaks no clause. {also}"
         return f"Each clause has a mutant that breaks it alone ({sizes}). {honest}"
 
     @property

@@ -81,6 +81,11 @@ def challenges(api):
     return all("WWW-Authenticate" in api.get("/basket", headers=x).headers for x in strangers)
 
 
+def refused_or_not_found(api):
+    strangers = {}, {"Authorization": "Bearer x"}
+    return all(api.get("/basket", headers=x).status_code in (401, 404) for x in strangers)
+
+
 def at_least_total(api):
     ids = [product["id"] for product in products(api)]
     return len(ids) == len(set(ids)) >= api.get("/products").json()["total"]
@@ -106,7 +111,8 @@ def knows_our_tags(api):
         ("etags", "old-tag-gets-200", made_up_tag(1), "miss 5 lies about: “Ask for"),
         ("etags", "old-tag-gets-200", made_up_tag(9), "miss 3 lies about: “Ask for"),
         ("etags", "own-tag-gets-304", not_the_page, "miss 1 lie about: “Ask for"),
-        ("baskets", "strangers-refused", challenges, "miss 4 lies"),
+        ("baskets", "strangers-refused", challenges, "miss 6 lies"),
+        ("baskets", "strangers-refused", refused_or_not_found, "miss 2 lies"),
         ("catalog", "each-once", at_least_total, "miss 1 lie"),
     ],
 )

@@ -143,7 +143,7 @@ def mistreats(has_token: bool, status: int) -> Callable[[Shop, str], ShopReply]:
 
 def basket_liars() -> Iterator[Variant]:
     for has_token, who in ((False, "no token"), (True, "a wrong token")):
-        for status in (200, 403):
+        for status in (200, 403, 404):
             yield variant(
                 "token", f"answers {status} to {who}", refusal=mistreats(has_token, status)
             )
