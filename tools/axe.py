@@ -9,8 +9,12 @@ from typing import Any
 from liarlab.hosting.tools import run
 
 PACKAGE = "axe-core@4.14.1"
-FAULTS = """async include => (await axe.run({include})).violations.flatMap(
-    rule => rule.nodes.map(node => `${rule.id}: ${node.html} ${node.failureSummary}`))"""
+# A colour is judged as it is once its transition has ended.
+FAULTS = """async include => {
+    document.getAnimations().forEach(each => each.transitionProperty && each.finish())
+    return (await axe.run({include})).violations.flatMap(
+        rule => rule.nodes.map(node => `${rule.id}: ${node.html} ${node.failureSummary}`))
+}"""
 
 
 @cache

@@ -4,6 +4,7 @@
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const CONTROL_KEYS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Home", "End", " ", "Enter"];
 const SLOW_MS = 1500;
+const RETRY_MS = 3000;
 
 // Change `node`'s children in place, so that focus and open folds last, and colours can fade.
 function patch(node, model) {
@@ -127,48 +128,55 @@ function save(model) {
   }
 }
 
+// Can this kernel be reached, and does it still have the widget with this id?
+function holds(kernel, id) {
+  if (!kernel || kernel.isDisposed || /restarting|dead/.test(kernel.status)) return false;
+  return kernel.connectionStatus === "connected" && kernel.hasComm(id);
+}
+
 function render({ model, el }) {
   el.innerHTML = model.get("state").saved["text/html"];
   el.classList.add("liarlab-live");
-  const manager = model.widget_manager;
-  // Not every host lets a widget see its kernel. There, a move that gets no answer fades the verdicts.
-  const kernel = manager?.kernel?.connectionStatus === "connected" && manager.kernel.id;
-  let asked, restarted, stopped;
+  // Undefined if the host hides it. There, a move that gets no answer only fades the verdicts.
+  const kernel = model.widget_manager?.kernel;
+  const signals = kernel ? [kernel.statusChanged, kernel.connectionStatusChanged, kernel.disposed] : [];
+  let unanswered, live;
+
+  // A move or its answer can be lost, as when the connection drops. The kernel ignores a repeat.
+  const retry = setInterval(() => {
+    if (unanswered && kernel?.status !== "busy") model.send(unanswered);
+  }, RETRY_MS);
 
   const panel = mount(el, (values, { again }) => {
-    asked = Math.random();
-    model.send({ values, again, asked });
+    unanswered = { values, again, asked: Math.random() };
+    model.send(unanswered);
   });
 
   function show() {
     const state = model.get("state");
-    if (asked && state.asked !== asked) return; // the answer to an earlier move
-    asked = null;
+    if (unanswered && state.asked !== unanswered.asked) return; // the answer to an earlier move
+    unanswered = null;
     panel.show(state);
+    if (!live) panel.stop(model.get("when_stopped"));
   }
 
   function watchKernel() {
-    const now = manager?.kernel;
-    restarted ||= /restarting|dead/.test(now?.status);
-    const away = kernel && (now?.id !== kernel || now.connectionStatus !== "connected");
-    if (Boolean(restarted || away) === Boolean(stopped)) return;
-    stopped = !stopped;
-    asked = null;
-    if (stopped) panel.stop(model.get("when_stopped"));
-    else show();
+    const now = kernel === undefined || holds(kernel, model.get("state").id);
+    if (now === live) return;
+    [live, unanswered] = [now, null];
+    show();
   }
 
   model.on("change:state", () => {
     show();
     save(model);
   });
-  model.on("comm_live_update", () => {
-    restarted = true;
-    watchKernel();
-  });
-  const watch = setInterval(watchKernel, 250);
-  show();
-  return () => clearInterval(watch);
+  for (const signal of signals) signal.connect(watchKernel);
+  watchKernel();
+  return () => {
+    clearInterval(retry);
+    for (const signal of signals) signal.disconnect(watchKernel);
+  };
 }
 
 export default { render };

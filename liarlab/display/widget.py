@@ -1,5 +1,6 @@
 """The one widget. It carries moves from panel.js to a Panel, and states back."""
 
+import uuid
 from typing import TYPE_CHECKING, Any
 
 import anywidget
@@ -19,10 +20,14 @@ class PanelWidget(anywidget.AnyWidget):
     ).tag(sync=True)
 
     def __init__(self, panel: "Panel") -> None:
-        super().__init__(state=panel.state())
+        id = uuid.uuid4().hex
+        super().__init__(model_id=id, state=panel.state() | {"id": id})
         self._panel = panel
         self.on_msg(self.answer)
 
     def answer(self, _: object, message: dict[str, Any], buffers: object = None) -> None:
+        if message["asked"] == self.state.get("asked"):  # a repeat: the answer may have been lost
+            self.send_state("state")
+            return
         self._panel.move(message["values"], again=bool(message.get("again")))
         self.state = self._panel.state() | {"asked": message["asked"], "id": self.model_id}

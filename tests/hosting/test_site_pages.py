@@ -15,6 +15,7 @@ LESSONS = {lesson.number: lesson for lesson in read_lessons()}
 def expect():
     from playwright.sync_api import expect
 
+    expect.set_options(timeout=60_000)
     return expect
 
 

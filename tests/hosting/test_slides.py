@@ -40,7 +40,7 @@ def test_a_copy_of_the_slides_plays_offline_fits_a_projector_and_passes_axe(
     presenter = Learner(browser)
     page, url = presenter.page, shutil.copy(site / "slides.html", tmp_path)
     page.goto(f"file://{url}")
-    page.wait_for_function("window.Reveal?.isReady()")
+    page.locator(".reveal.ready").wait_for()
     kinds = page.evaluate("Reveal.getSlides().map(slide => slide.classList[0])")
     for place, kind in enumerate(kinds):
         page.evaluate(f"Reveal.slide({place}, 0, 99)")

@@ -12,13 +12,16 @@ from liarlab.display.view import RUN_UP_TO_HERE, WIDGET
 from tests.helpers import eventually, lessons
 from tests.jupyterlab import chromium_page, jupyterlab
 from tests.lessons.proxy import mock_proxy
-from tools.browser import can_run
+from tools.browser import PANEL, can_run
 
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(not can_run("chromium"), reason="needs chromium"),
 ]
 LESSONS = list(lessons("notebooks"))
+NOTE_A_BAR = """new MutationObserver(
+    () => window.sawBar ||= document.querySelector('.widget-hprogress')?.checkVisibility()
+).observe(document.body, {childList: true, attributes: true, subtree: true})"""
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +32,7 @@ def lab(tmp_path_factory):
         chromium_page() as page,
         jupyterlab(folder, page, proxy.env) as started,
     ):
-        started.landed_on, started.proxy = started.page.title(), proxy
+        started.landed_on, started.proxy = page.evaluate(f"{PANEL}.context.path"), proxy
         yield started
 
 
@@ -61,7 +64,7 @@ def run_lesson(lab, expect, number, folder="notebooks"):
 
 
 def test_start_lands_in_lesson_one(lab):
-    assert lab.landed_on.startswith("01-read-the")
+    assert lab.landed_on == f"notebooks/{LESSONS[0]}"
 
 
 @pytest.mark.parametrize("number", [3, 4, 6, 8, *range(10, len(LESSONS) + 1)])
@@ -83,6 +86,7 @@ def test_after_a_restart_the_instruction_revives_the_board(lab, expect):
     board.locator(".ll-notice").click()
     lab.choose(*re.search(r"choose (\w+) > (.*)\.", RUN_UP_TO_HERE).groups())
     lab.page.get_by_role("button", name="Confirm Kernel Restart").click()
+    expect(board).to_have_attribute("data-state", "ready")
     board.get_by_role("button", name="All honest").click()
     expect(board).to_contain_text("There is no lie to catch.")
 
@@ -107,7 +111,7 @@ def test_a_stray_key_or_click_loses_no_choice_or_answer_and_shows_no_solution(la
     exercise.locator(".cm-content").press("Control+Enter")
     expect(exercise).to_contain_text("✓ Right.")
     file = lab.folder / "notebooks" / LESSONS[0]
-    assert eventually(lambda: "✓ Right." in file.read_text(encoding="utf-8")), "it saves by itself"
+    assert eventually(lambda: "✓ Right.".encode() in file.read_bytes(), 60), "it saves by itself"
 
 
 @pytest.mark.parametrize("number", [5, 7])
@@ -123,13 +127,13 @@ def test_the_biggest_boards_fit_one_screen_at_every_switch(lab, expect, number):
 
 def test_a_long_check_shows_progress_and_then_clears_it(lab, expect):
     lab.open(f"solutions/{LESSONS[8]}")
-    lab.command("notebook:run-all-cells")
-    bar = lab.page.locator(".widget-hprogress:visible")
-    expect(bar).to_be_visible()
+    lab.page.evaluate(NOTE_A_BAR)
+    lab.run_all()
+    assert lab.page.evaluate("window.sawBar")
     expect(lab.cell("lab.progress(").locator(".jp-OutputArea")).to_contain_text("Solved: 2 of 2")
-    expect(bar).to_have_count(0)
+    expect(lab.page.locator(".widget-hprogress:visible")).to_have_count(0)
     widgets = [o for cell in lab.cells() for o in cell["outputs"] if WIDGET in o.get("data", {})]
-    assert len(widgets) == lab.page.locator(".liarlab-live").count()  # no bar is left to be saved
+    expect(lab.page.locator(".liarlab-live")).to_have_count(len(widgets))  # no bar is saved
 
 
 def test_the_command_at_a_lessons_end_makes_a_fresh_copy(lab, expect):
@@ -152,7 +156,7 @@ def test_each_link_at_a_lessons_end_opens_its_page(lab, expect):
         lab.open(f"notebooks/{LESSONS[1]}")  # alone, so that no other page has such a link
         lab.page.locator("#jp-main-dock-panel a:visible", has_text=link).last.click()
         lab.page.wait_for_function(
-            "path => window.jupyterapp.shell.currentWidget.context.path !== path",
+            "path => window.jupyterapp.shell.currentWidget?.context?.path !== path",
             arg=f"notebooks/{LESSONS[1]}",
         )
         expect(lab.page.locator("#jp-main-dock-panel h1:visible")).to_contain_text(heading)

@@ -30,6 +30,8 @@ DIALOG = "document.querySelector('.jp-Dialog-header')?.textContent"
 def test_only_another_writer_raises_file_changed(tmp_path):
     with chromium_page() as page, jupyterlab(tmp_path, page) as lab:
         file = lab.folder / page.evaluate(f"{PANEL}.context.path")
+        # An autosave that was under way could overwrite the other editor's text.
+        page.evaluate("jupyterapp.commands.execute('docmanager:toggle-autosave').then(() => 0)")
         page.evaluate(SAVE_DURING_A_SAVE)
         assert page.wait_for_function(f"{DIALOG} ?? window.saved").json_value() is True
         assert b"the later answer" in file.read_bytes()

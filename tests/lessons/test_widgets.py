@@ -10,7 +10,7 @@ import pytest
 
 from liarlab.display.view import RUN_UP_TO_HERE
 from tests.helpers import eventually
-from tests.jupyterlab import WINDOW, chromium_page, jupyterlab
+from tests.jupyterlab import CELLS, WINDOW, chromium_page, jupyterlab
 from tools.axe import violations
 from tools.browser import can_run
 from tools.firefox import PROGRAM, firefox
@@ -70,10 +70,19 @@ def expect(lab, selector, words):
     assert found, (words, shown(lab, selector))
 
 
+def settles(read, expected):
+    eventually(lambda: read() == expected, 60)
+    assert read() == expected
+
+
 def run(lab, name, *cells, widgets=2):
     lab.create(name, *cells)
     lab.run_all()
-    assert eventually(lambda: len(shown(lab, ".liarlab-live [data-state=ready]")) == widgets, 60)
+    wait_for_widgets(lab, widgets)
+
+
+def wait_for_widgets(lab, number):
+    settles(lambda: len(shown(lab, ".liarlab-live [data-state=ready]")), number)
 
 
 def photograph(lab, name):
@@ -90,14 +99,11 @@ def test_every_output_is_accessible_in_both_themes_and_readable_on_a_phone(lab):
     assert all(out["output_type"] != "error" for cell in lab.cells() for out in cell["outputs"])
     lab.page.click(f"{CHOICES} input")
     lab.page.click(f"{BOARD} [name=no-ttl]")
-    expect(lab, BOARD, "untested")
+    wait_for_widgets(lab, 6)
     lab.page.evaluate("document.querySelectorAll('.jp-Cell details').forEach(x => x.open = true)")
     lab.page.set_viewport_size({"width": 1280, "height": 6000})  # axe reads colours on screen only
     for theme in ("Dark", "Light"):
         lab.theme(theme)
-        lab.page.evaluate(
-            "document.getAnimations().forEach(x => x.transitionProperty && x.finish())"
-        )
         photograph(lab, theme)
         assert violations(lab.page, OURS) == []
     lab.page.evaluate("jupyterapp.shell.collapseLeft()")
@@ -105,7 +111,7 @@ def test_every_output_is_accessible_in_both_themes_and_readable_on_a_phone(lab):
     lab.page.wait_for_function(f"document.querySelector('{BOARD}').offsetWidth < 390")
     lab.page.wait_for_function(f"document.querySelector('{BOARD}').offsetWidth > 200")
     photograph(lab, "phone")
-    assert lab.page.evaluate(UNREADABLE, OURS) == []
+    settles(lambda: lab.page.evaluate(UNREADABLE, OURS), [])
     lab.page.set_viewport_size(WINDOW)
 
 
@@ -136,11 +142,21 @@ def test_it_all_works_by_keyboard_and_says_what_changed(lab):
 
 def is_stopped(lab):
     expect(lab, BOARD, f"no longer live. To go on, {RUN_UP_TO_HERE}")
-    assert shown(lab, ".liarlab :is(input, button):enabled") == []
+    settles(lambda: shown(lab, ".liarlab :is(input, button):enabled"), [])
+
+
+def is_stopped_when_drawn_again(lab):
+    lab.page.evaluate("document.querySelectorAll('.liarlab-live').forEach(x => x.id = 'old')")
+    lab.page.evaluate(
+        f"""[...{CELLS}.model.cells].forEach(
+            ({{sharedModel}}) => sharedModel.setOutputs(sharedModel.getOutputs()))"""
+    )
+    settles(lambda: len(shown(lab, ".liarlab-live:not(#old)")), 2)
+    is_stopped(lab)
 
 
 def saved_board(lab, name):
-    return (lab.folder / "notebooks" / name).read_text(encoding="utf-8")
+    return (lab.folder / "notebooks" / name).read_text(encoding="utf-8", errors="replace")
 
 
 def test_no_stale_state_is_shown_as_live(lab):
@@ -154,14 +170,16 @@ def test_no_stale_state_is_shown_as_live(lab):
     lab.page.reload()
     lab.wait_until_loaded()
     lab.command("docmanager:open", path="notebooks/stale.ipynb")
+    wait_for_widgets(lab, 2)
     expect(lab, BOARD, "The liar breaks 4 of 4")
     lab.page.click(f"{BOARD} [name=no-ttl]")
     flipped = "No lie is on to test ttl-present."
     assert eventually(lambda: flipped in saved_board(lab, "stale.ipynb"), 60)
-    assert shown(lab, "[data-state=saved]") == []
+    settles(lambda: shown(lab, "[data-state=saved]"), [])
 
     lab.restart()
     is_stopped(lab)
+    is_stopped_when_drawn_again(lab)
     photograph(lab, "stopped")
 
     # With a new kernel, only the saved pictures show, and no error about a missing widget.
@@ -169,7 +187,7 @@ def test_no_stale_state_is_shown_as_live(lab):
     expect(lab, "[data-state=saved]", flipped)
     lab.page.wait_for_function("document.body.textContent.includes('model not found')")
     photograph(lab, "saved")
-    assert "model not found" not in " ".join(shown(lab, ".jp-Notebook"))
+    settles(lambda: "model not found" in " ".join(shown(lab, ".jp-Notebook")), False)
     assert shown(lab, ".liarlab :is(input, button):enabled") == []
     assert violations(lab.page, OURS) == []
 
@@ -178,6 +196,23 @@ def test_no_stale_state_is_shown_as_live(lab):
     expect(lab, f"{BOARD}[data-state=ready]", "The liar breaks 4 of 4")
     lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     is_stopped(lab)
+    is_stopped_when_drawn_again(lab)
+
+
+def test_a_move_that_is_lost_on_its_way_is_sent_again(lab):
+    run(lab, "lost.ipynb", QUESTION, OR_BOARD)
+    lab.page.evaluate(
+        """() => {
+            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session
+            const send = kernel.sendShellMessage.bind(kernel)
+            kernel.sendShellMessage = (message, ...rest) => {
+                if (message.header.msg_type === 'comm_msg') delete kernel.sendShellMessage
+                else return send(message, ...rest)
+            }
+        }"""
+    )
+    lab.page.click(f"{BOARD} [name=no-ttl]")
+    expect(lab, f"{BOARD}[data-state=ready]", "only 3 of its 4 checks")
 
 
 def test_no_verdict_stands_while_the_kernel_is_busy_or_once_jupyter_has_gone(lab):

@@ -1,6 +1,7 @@
 """A flip of a board's switch, against a server launch."""
 
 import statistics
+import time
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,7 +12,7 @@ from tools.benchmarks import launch_seconds, seconds
 
 def flip(board: Panel, switch: str) -> None:
     """All that the kernel does between a click and its answer."""
-    board.widget.answer(None, {"values": {switch: True}, "asked": 1})
+    board.widget.answer(None, {"values": {switch: True}, "asked": time.time()})
     assert not board.failed
 
 
