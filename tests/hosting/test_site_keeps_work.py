@@ -29,12 +29,11 @@ def opened(learner, url):
 
 def test_keys_in_a_tab_that_was_left_behind_lose_no_answer(host, browser):
     first = opened(Learner(browser), host.url)
-    first.wait_for_kernel(PATH)  # a kernel that starts changes the notebook's metadata
-    first.wait_for_autosave()
     cell = first.code_cells()[1]["id"]
     second = opened(first.in_a_new_tab(), host.url)
-    first.page.get_by_text("You opened this in another tab").wait_for()
-    second.wait_for_kernel(PATH)
+    first.page.wait_for_function(f"{PANEL}?.context?.path !== '{PATH}'", polling=100)
+    # If the first tab saved as it closed, the second is loading that. This load ends after it.
+    second.page.evaluate(f"{PANEL}.context.revert()")
     second.write({cell: "'my answer'"})
     second.wait_for_autosave()
     second.page.close()
