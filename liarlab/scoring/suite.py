@@ -65,6 +65,7 @@ class Suite:
         ignored: Collection[str] = (),
         *,
         fresh: bool = False,
+        find_words: bool = False,
     ) -> Run:
         if self._stopped:
             raise KeyboardInterrupt
@@ -73,7 +74,8 @@ class Suite:
         except Empty:
             self._workers.append(worker := Worker(self.settings))
         try:
-            return worker.do(Run(lie, units, ignored), fork=self.settings.forks and not fresh)
+            run = Run(lie, units, ignored, find_words)
+            return worker.do(run, fork=self.settings.forks and not fresh)
         finally:
             self._idle.put(worker)
 

@@ -45,11 +45,14 @@ class Trials:
                 if len(run.names) == sum(map(len, units)):
                     return found
                 continue
-            tests = [[test for test in chain(*units) if test in run.names] or suite.tests]
+            failed = chain(*(unit for unit in units if not red.isdisjoint(unit)))
+            tests = [[test for test in failed if test in run.names] or suite.tests]
             again = suite.run(lie, tests, fresh=fresh)
             if again.trouble:
                 return Evidence(run, trouble=again.trouble)
             if not (twice := red & again.failures.keys() - spared.keys()):
+                if len(units) > 1:  # it may check what an earlier test kept
+                    return self.hold(lie, [list(chain(*units))], shortcut=shortcut)
                 set_aside |= dict.fromkeys(red, "failed under it once, and then passed")
                 self._look_for_flakes(tests, red)
                 continue

@@ -133,6 +133,11 @@ CHECKS_WHAT_WAS_KEPT = {
         def test_first(): kept.append(api.get("/book").json())
         def test_second(): assert all(book["price"] == 12 for book in kept)
         """,
+    "though it gets that reply too": """
+        kept = []
+        def test_first(): kept.append(api.get("/book").json()["price"])
+        def test_second(): api.get("/book").json().get("price"); assert set(kept) <= {12}
+        """,
     "by a fixture": """
         @pytest.fixture(scope="session")
         def book(): return api.get("/book").json()
