@@ -6,6 +6,8 @@ A lie is told before the SDK parses the result, as a server would tell it.
 import re
 import sys
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from functools import partial
 from itertools import count
 from types import SimpleNamespace
 from typing import Any
@@ -14,6 +16,8 @@ from .link import HANDLING, Json, ask, relayed_async
 from .patching import Method, around
 
 CLIENT_METHOD = re.compile("initialize|server/discover|tools/|prompts/|resources/")
+# The method whose result FastMCP's client is about to give the test in a form of its own.
+WRAPPING = ContextVar("wrapping", default="")
 _sessions = count()
 
 
@@ -35,7 +39,8 @@ async def relayed_call(
             return {"error": {"code": real.error.code, "message": real.error.message}}
 
     number = vars(session).setdefault("_liarlab_number", next(_sessions))
-    told = await relayed_async({**call, "client": client, "session": number}, send)
+    reader = "fastmcp" if WRAPPING.get() == call["method"] else client
+    told = await relayed_async({**call, "client": reader, "session": number}, send)
     if told and "error" in told:
         said = {"code": -32603, "message": ""} | told["error"]
         raise failure(**said) if client == "mcp" else failure(errors.ErrorData(**said))
@@ -70,6 +75,18 @@ def adapt_session(module: Any) -> None:
 
         ours = request.model_dump(by_alias=True, mode="json", exclude_none=True)
         return result_type.model_validate(await relayed_call(self, "mcp1", ours, fetch))
+
+
+def watch_fastmcp(module: Any) -> None:
+    async def call(method: str, real: Method, *args: Any, **kwargs: Any) -> Any:
+        token = WRAPPING.set(method)
+        try:
+            return await real(*args, **kwargs)
+        finally:
+            WRAPPING.reset(token)
+
+    for name, method in {"call_tool": "tools/call", "read_resource": "resources/read"}.items():
+        around(module.Client, name)(partial(call, method))
 
 
 def watch_client(module: Any) -> None:

@@ -23,6 +23,7 @@ ADAPTERS = {
     "mcp.shared.direct_dispatcher": mcp_sdk.adapt_dispatcher,
     "mcp.shared.jsonrpc_dispatcher": mcp_sdk.adapt_dispatcher,
     "mcp.shared.session": mcp_sdk.adapt_session,
+    "fastmcp.client.client": mcp_sdk.watch_fastmcp,
 }
 
 

@@ -65,9 +65,11 @@ def code_for(path: JsonPath, value: Any, reply: Reply) -> str:
         bool(reply.client),
     )
     for place, step in enumerate(steps, 1):
+        if (reply.client, place, step) == ("fastmcp", 1, "contents"):
+            continue  # its read_resource() returns that list
         if is_model and isinstance(step, str):
             snake_case = re.sub("(?=[A-Z])", "_", step).lower()
-            code += f".{snake_case if reply.client == 'mcp' else step}"
+            code += f".{step if reply.client == 'mcp1' else snake_case}"
             is_model = step not in ("structuredContent", "text", "inputSchema", "outputSchema")
         else:
             code += f"[{as_json(step)}]"

@@ -32,12 +32,18 @@ lie = for_the_relay({!a})
 
 
 class Place:
-    """In the tests' own Python, where the adapters are."""
+    """In the tests' own Python, where the adapters are. They reach the real server."""
+
+    def __init__(self, server: list[str] | str | None) -> None:
+        self._server = server
 
     @contextmanager
     def during(self, run: Run) -> Iterator[Environment]:
         """Gives the variables by which the tests find their server."""
-        yield {}
+        if isinstance(self._server, str):
+            yield at_url(self._server)
+        else:
+            yield {SERVER: json.dumps(self._server), URL: None} if self._server else {}
 
     def close(self) -> None:
         pass
@@ -48,11 +54,7 @@ class HttpFront(Place):
         argv = [sys.executable, "-P", "-m", http_front.__name__]
         self._front = StdioLink(argv, {**link, http_front.SERVER: url})
         ours = urlsplit(url_of(self._front))
-        self._url = urlsplit(url)._replace(scheme=ours.scheme, netloc=ours.netloc).geturl()
-
-    @contextmanager
-    def during(self, run: Run) -> Iterator[Environment]:
-        yield at_url(self._url)
+        super().__init__(urlsplit(url)._replace(scheme=ours.scheme, netloc=ours.netloc).geturl())
 
     def close(self) -> None:
         self._front.close()
@@ -60,7 +62,8 @@ class HttpFront(Place):
 
 class McpRelay(Place):
     def __init__(self, server: list[str] | str, mutant_file: Path | None) -> None:
-        self._server, self._mutant_file, self._order = server, mutant_file, new_path()
+        super().__init__(server)
+        self._mutant_file, self._order = mutant_file, new_path()
         self._argv = [sys.executable, "-P", "-m", relay.__name__, str(self._order)]
         self._port = 0 if isinstance(server, str) else None
 

@@ -35,7 +35,7 @@ class Scoring:
         self.suite, self.plan, self._trials = suite, LiePlan(suite), Trials(suite)
         choice, relays = suite.settings.choice, suite.settings.relays_mcp
         if choice.own and relays:
-            raise LabError("A contract's MCP mutants work in the tests' Python: name no server.")
+            raise LabError("That contract is for an HTTP API, and the server speaks MCP.")
         derived = sorted(self.plan.samples, key=lambda lie: lie.id)
         self.lies = choice.lies(derived, suite.first.journal.methods if relays else None)
         self._done: dict[AnyLie, LieResult] = {}

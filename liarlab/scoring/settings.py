@@ -13,6 +13,7 @@ from urllib.request import getproxies
 from liarlab import inside
 from liarlab.paths import new_path, temporary_folder
 from liarlab.scoring.choice import Choice
+from liarlab.transports.http_api import HttpApi
 from liarlab.transports.process import GUARDIAN
 
 
@@ -32,8 +33,14 @@ class Settings:
     issued: dict[str, None] = field(default_factory=dict)
 
     @property
+    def lies_inside(self) -> bool:
+        """In the tests' Python. No relay can run the mutants of a contract for MCP."""
+        for_mcp = (not isinstance(lie.contract.target, HttpApi) for lie in self.choice.own)
+        return self.server is None or any(for_mcp)
+
+    @property
     def relays_mcp(self) -> bool:
-        return self.url_is_mcp or isinstance(self.server, list)
+        return not self.lies_inside and (self.url_is_mcp or isinstance(self.server, list))
 
     def forbidden(self, name: str, host: str, port: int) -> str:
         """The host's name, if the tests may not connect there. `name` was looked up last."""

@@ -23,8 +23,10 @@ SUPPORTED = (
     "The tests passed, but got no reply from a client that Liarlab can lie to. On Python 3.10 or "
     "later, those are: httpx and httpx2, the test clients of Starlette, FastAPI, Flask and Django, "
     "requests, and the clients of the MCP SDK and FastMCP. The command must pass on PYTHONPATH and "
-    "LIARLAB_INSIDE. For any other client, use --url or --server: see docs/score.md."
+    "LIARLAB_INSIDE."
 )
+USE_A_RELAY = "For any other client, use --url or --server: see docs/score.md."
+CONTRACTS_NEED_PYTHON = "The mutants of a contract for MCP need one of those clients."
 
 
 class Suite:
@@ -112,8 +114,9 @@ class Suite:
             raise self._no_score(
                 f"{problem}, {ending or 'so a red run would prove nothing'}.", first
             )
-        if not reached and server is None:
-            raise LabError(SUPPORTED)
+        if not reached and self.settings.lies_inside:
+            advice = CONTRACTS_NEED_PYTHON if server else USE_A_RELAY
+            raise LabError(f"{SUPPORTED} {advice}")
         if not reached:
             raise LabError(
                 f"The tests passed, but never reached {place}. They must read that variable, as "

@@ -20,10 +20,10 @@ class Worker:
         self._settings, self._listener = settings, TestListener(settings)
         self._process: Process | None = None
         self._output, self._stopped = bytearray(), False
-        self._place = Place()
+        self._place = Place(settings.server)
         if settings.relays_mcp and settings.server:
             self._place = McpRelay(settings.server, settings.choice.file)
-        elif isinstance(settings.server, str):
+        elif isinstance(settings.server, str) and not settings.lies_inside:
             self._place = HttpFront(settings.server, self._listener.environment(adapters=False))
 
     def do(self, run: Run, *, fork: bool) -> Run:
@@ -64,7 +64,7 @@ class Worker:
                 return
 
     def _start(self, environment: Environment) -> Process:
-        link = self._listener.environment(adapters=self._settings.server is None)
+        link = self._listener.environment(adapters=self._settings.lies_inside)
         environment = {**environment, **link, "PYTHONPATH": python_path()}
         self._process = process = Process(
             self._settings.command, environment, cwd=self._settings.folder

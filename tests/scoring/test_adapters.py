@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import shutil
 import sys
 
@@ -78,6 +79,66 @@ def test_mcp_clients(client, python, folder, monkeypatch):
     assert outcomes(result.mutants) == NOTES
     refused = result.mutants["tools/call read /structuredContent/stars dropped"]
     assert refused.evidence.startswith("The SDK refused")
+
+
+THROUGH_FASTMCP = """
+import json
+from mcp_suite import Client, asyncio, server
+server.resource("notes://today")(lambda: "milk")
+def ask(method, *args):
+    async def call():
+        async with Client(server) as client: return await getattr(client, method)(*args)
+    return asyncio.run(call())
+def test_tool():
+    result = ask("call_tool", "read", {"name": "today"})
+    # tools/call read /structuredContent/stars changed
+def test_resource():
+    result = ask("read_resource", "notes://today")
+    # resources/read notes://today /contents/*/text changed
+"""
+
+
+@pytest.mark.slow
+def test_a_suggested_assert_fits_what_fastmcps_client_returns(python, folder, monkeypatch):
+    monkeypatch.setenv("CLIENT", "fastmcp")
+    (file := folder / "test_it.py").write_text(THROUGH_FASTMCP)
+    lies, tests = re.findall("# (.*)", THROUGH_FASTMCP), [python, *PYTEST[1:], file]
+    for id, miss in lab.score(tests, folder=folder, mutants=lies).mutants.items():
+        file.write_text(file.read_text().replace(f"# {id}", miss.remedy))
+    assert lab.score(tests, folder=folder, mutants=lies).having("caught") == sorted(lies)
+
+
+MCP_CONTRACT = """
+import liarlab as lab
+notes = lab.Contract(server="python mcp_suite.py")
+@notes.clause
+def read_is_true(server): "A note is read as it was written."
+@notes.mutant(breaks="read-is-true")
+def other_text(reply, body): body.get("structuredContent", {}).update(text="tea")
+@notes.mutant(breaks="read-is-true")
+def other_stars(reply, body): body.get("structuredContent", {}).update(stars=1)
+"""
+FINDS_ITS_SERVER = """
+import asyncio, json, os
+from mcp import Client, StdioServerParameters
+async def read(command, *args):
+    async with Client(StdioServerParameters(command=command, args=list(args))) as client:
+        return await client.call_tool("read", {"name": "today"})
+def test_it():
+    result = asyncio.run(read(*json.loads(os.environ["LIARLAB_SERVER"])))
+    assert result.structured_content["text"] == "milk"
+"""
+
+
+@pytest.mark.slow
+def test_a_contracts_mutants_of_an_mcp_server_that_is_named(folder):
+    (folder / "notes.py").write_text(MCP_CONTRACT)
+    (folder / "test_it.py").write_text(FINDS_ITS_SERVER)
+    options = {"server": [sys.executable, "mcp_suite.py"], "mutant_file": folder / "notes.py"}
+    result = lab.score([*PYTEST, "test_it.py"], folder=folder, **options)
+    assert outcomes(result.mutants) == {"other-text": "caught", "other-stars": "missed"}
+    with pytest.raises(lab.LabError, match="contract for MCP need one of those clients"):
+        lab.score([sys.executable, "-c", "pass"], folder=folder, **options)
 
 
 @pytest.mark.slow
