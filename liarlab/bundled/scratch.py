@@ -5,7 +5,6 @@ import re
 import shutil
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from liarlab.bundled.pool import Pool
 from liarlab.bundled.pytest_process import PytestProcess
@@ -18,7 +17,6 @@ from liarlab.liar.library import load
 from liarlab.paths import SERVERS, new_path
 from liarlab.transports.frames import Json
 
-TEST_FILE = "test_contract.py"
 MAIN = 'if __name__ == "__main__":'
 
 
@@ -75,16 +73,9 @@ class Scratch:
     def pytest(self, source: str, *options: str) -> TestRun:
         """Run `source` as a test file, in a pytest process whose servers are this copy's."""
         with working("Running pytest", 1) as step, closing(PytestProcess()) as process:
-            self.begin_pytest(process, source, *options)
+            process.begin(self.folder, source, *options)
             step("a real process")
             return process.result()
-
-    def begin_pytest(
-        self, process: PytestProcess, source: str, *options: str, **selection: Any
-    ) -> None:
-        self.write("pytest.ini", "[pytest]")
-        env = {"LIARLAB_SERVERS": str(self._servers)}
-        process.begin(self.write(TEST_FILE, source), env, *options, **selection)
 
 
 def scratch() -> Scratch:

@@ -21,6 +21,11 @@ class StoppedAnswer(Interrupted):
         return [*f"Interrupted. Your code was {self}".splitlines(), advice]
 
 
+def interrupted(error: BaseException) -> Interrupted:
+    """The stop button, with the learner's line that was running, if one was."""
+    return StoppedAnswer(place) if (place := whereabouts(error)) else Interrupted()
+
+
 def guarded(
     function: Callable[..., Any],
     *args: Any,
@@ -43,8 +48,7 @@ def guarded(
         if isinstance(error, (StoppedAnswer, ProbeError, Crash)):
             raise
         if isinstance(error, KeyboardInterrupt):
-            place = whereabouts(error)
-            raise (StoppedAnswer(place) if place else error) from None
+            raise interrupted(error) from None
         if isinstance(error, allow) and not limits.stopped:
             raise
         raise Crash(blame(error)) from error

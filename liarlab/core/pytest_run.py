@@ -1,20 +1,38 @@
-"""Run a test file under real pytest, in this process."""
+"""Run a test file under real pytest, in this process, since a browser has no other."""
 
+import io
+import re
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from liarlab.core.guard import interrupted
+from liarlab.core.pytest_guard import GuardPlugin
 from liarlab.inside.reporter import Ending, Reporter
+from liarlab.paths import new_path
 from liarlab.text import quoted
+
+# None of the machine's plugins, and none of pytest's that need threads or file descriptors.
+SETTINGS = """[pytest]
+addopts = -q -rN --tb=short --color=yes --code-highlight=no --capture=sys --disable-plugin-autoload
+  -p no:cacheprovider -p no:faulthandler -p no:threadexception -p no:unraisableexception
+verbosity_test_cases = 1
+console_output_style = classic
+"""
+OUTSIDE_SETTINGS = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "CI", "BUILD_NUMBER")
+DIFFERS_BY_RUN = re.compile(r" in \d+\.\d\ds( \([\d:]+\))?| at 0x[0-9a-fA-F]+")
 
 
 @dataclass(frozen=True, repr=False)
 class TestRun:
     endings: list[Ending]
+    report: str = ""  # what pytest printed, less the time
 
     @property
     def problems(self) -> list[Ending]:
@@ -58,28 +76,34 @@ class TestRun:
         return messages
 
 
-class Selection:
-    """Leaves out the tests whose names hold a word of `without`, and starts with `first`'s."""
-
-    def __init__(self, first: str, without: Sequence[str]) -> None:
-        self.first, self.without = first, without
-
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        items[:] = [item for item in items if not any(word in item.name for word in self.without)]
-        items.sort(key=lambda item: self.first not in item.name)
-
-
 def run_pytest(
-    file: str,
-    *options: str,
-    first: str = "",
-    without: Sequence[str] = (),
+    file: str | Path,
+    text: str,
+    *arguments: str,
     plugins: Sequence[object] = (),
+    patience: float | None = 1,
 ) -> TestRun:
-    """pytest prints its usual output. The file is imported anew each time."""
-    sys.modules.pop(Path(file).stem, None)
-    run = TestRun([])
-    plugins = [Reporter(run.endings.append), Selection(first, without), *plugins]
-    if pytest.main([file, "-pno:cacheprovider", *options], plugins) == pytest.ExitCode.USAGE_ERROR:
-        run.endings.append(Ending(file, "crashed", "UsageError", "pytest refused its arguments"))
-    return run
+    """Write the file, in a new folder unless its path is absolute, and run it.
+
+    `patience` is the guard's. With None there is no guard, for a file that brings its own.
+    """
+    path, endings, guard = new_path() / file, list[Ending](), GuardPlugin(patience or 0)
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    settings = f"{SETTINGS}testpaths = {shlex.quote(path.name)}\n"
+    path.with_name("pytest.ini").write_text(settings, encoding="utf-8")
+    plugins = [Reporter(endings.append), *([guard] if patience else []), *plugins]
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(io.StringIO()) as output:
+        patch.chdir(path.parent)
+        patch.syspath_prepend(path.parent)
+        patch.delitem(sys.modules, path.stem, raising=False)
+        patch.setenv("COLUMNS", "80")
+        for variable in OUTSIDE_SETTINGS:
+            patch.delenv(variable, raising=False)
+        code = pytest.main(list(arguments), plugins)
+        sys.modules.pop(path.stem, None)
+    if guard.stop_button:
+        raise interrupted(guard.stop_button)
+    if code == pytest.ExitCode.USAGE_ERROR:
+        endings.append(Ending(path.name, "crashed", "UsageError", "pytest refused its arguments"))
+    return TestRun(endings, DIFFERS_BY_RUN.sub("", output.getvalue()).strip())

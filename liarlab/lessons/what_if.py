@@ -1,7 +1,6 @@
 """Run a test file under real pytest, with other servers in the place of those that it asks for."""
 
-import sys
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
@@ -11,15 +10,9 @@ import pytest
 import liarlab
 from liarlab.bundled.role import Role, library
 from liarlab.bundled.source import Source, source, use
-from liarlab.core.endless import unwatched
-from liarlab.core.guard import guarded
-from liarlab.core.output import capped_output
-from liarlab.core.pytest_run import TestRun
+from liarlab.core.pytest_run import TestRun, run_pytest
 from liarlab.errors import LabError, ProbeError, interruptible
-from liarlab.lessons.kernel_pytest import run_file
 from liarlab.transports.link import Link
-
-TEST_FILE = "test_contract.py"
 
 
 @dataclass(frozen=True)
@@ -53,32 +46,9 @@ class ChangedServers:
         return replace(role, ids=(*ids, *self._what_if.everywhere))
 
 
-@dataclass(frozen=True, repr=False)
 class ShownRun(TestRun):
-    report: str  # what pytest printed
-
     def __repr__(self) -> str:
         return self.report
-
-
-class Watching:
-    """A plugin. The guard watches only where the file's code runs, which halves a run's time."""
-
-    def __init__(self) -> None:
-        self._tracer = sys.gettrace()
-
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def _watched(self) -> Generator[None, Any, Any]:
-        outside = sys.gettrace()
-        sys.settrace(self._tracer)
-        try:
-            with capped_output():  # pytest would keep all that a loop prints
-                return (yield)
-        finally:
-            sys.settrace(outside)
-
-    pytest_make_collect_report = pytest_runtest_setup = _watched
-    pytest_runtest_call = pytest_runtest_teardown = _watched
 
 
 @contextmanager
@@ -94,18 +64,12 @@ def servers_changed(what_if: WhatIf) -> Iterator[None]:
 
 
 def run_in(what_if: WhatIf, text: str, *options: str) -> ShownRun:
-    def run_watched() -> ShownRun:
-        watching = Watching()
-        with unwatched():
-            run, report = run_file(TEST_FILE, text, [TEST_FILE, *options], watching)
-        return ShownRun(run.endings, report)
-
     with servers_changed(what_if):
-        run: ShownRun = guarded(run_watched)
+        run = run_pytest("test_contract.py", text, *options)
     for problem in run.problems:
         if problem.error == ProbeError.__name__:  # red, and through no merit of the file's
             raise ProbeError(problem.message)
-    return run
+    return ShownRun(**vars(run))
 
 
 @interruptible

@@ -1,8 +1,6 @@
 """How each way in which a test can end is read."""
 
-from contextlib import closing
-
-from liarlab.bundled.pytest_process import PytestProcess
+from liarlab.core.pytest_run import run_pytest
 
 TESTS = """\
 import pytest
@@ -24,13 +22,9 @@ class Case(__import__("unittest").TestCase):
 """
 
 
-def test_each_ending(tmp_path):
-    runs = []
-    with closing(PytestProcess()) as process:
-        for number, source in enumerate([TESTS, "\ndef test_(:", "", "def test_it(): pass"]):
-            (tmp_path / f"test_{number}.py").write_text(source)
-            process.begin(tmp_path / f"test_{number}.py", {}, "--tb=no")
-            runs.append(process.result())
+def test_each_ending():
+    sources = [TESTS, "\ndef test_(:", "", "def test_it(): pass"]
+    runs = [run_pytest("test_it.py", source, "--tb=no") for source in sources]
     mixed, broken = runs[:2]
     assert mixed.passed == 1
     assert mixed.failed == {

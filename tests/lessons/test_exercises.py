@@ -176,8 +176,8 @@ def test_stop_ends_a_test_file_and_puts_the_servers_back():
 )
 def test_a_loop_outside_a_test_is_stopped_too(file, monkeypatch):
     monkeypatch.setattr(endless, "MAX_STEPS", 1000)
-    with pytest.raises(lab.LabError, match=r"1,000 steps, at line \d: while True"):
-        lab.pytest_file(file)
+    run = lab.pytest_file(file)
+    assert not run and "1,000 steps" in repr(run) and "while True" in repr(run)
 
 
 def test_a_run_of_a_file_is_true_only_when_it_is_green():

@@ -74,7 +74,7 @@ def written_file(answer: object) -> ast.Module:
         where = place_in(answer, error.lineno or 1)
         raise Rejected("crashed", f"{type(error).__name__}: {error.msg}, {where}") from None
     for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and all(map(says_nothing, node.body)):
+        if isinstance(node, ast.FunctionDef) and ast.unparse(node.body[-1]) == "...":
             raise not_yet()
     return tree
 
@@ -89,10 +89,6 @@ def place_in(file: str, number: int) -> str:
         if re.match(r"[\w@]", line):
             break
     return f"at: {line_text}"
-
-
-def says_nothing(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def attempt(

@@ -61,7 +61,7 @@ def begin(process: PytestProcess, source: str, scenario: NotesScenario) -> None:
         copy.retell(scenario.mutant, *scenario.instead)
     # A faulty server upsets the mutants' tests too, which would hide a weak first test.
     without = list(MUTANTS) if scenario.fault else []
-    copy.begin_pytest(process, source, "-x", "--tb=no", first=scenario.mutant, without=without)
+    process.begin(copy.folder, source, "-x", "--tb=no", first=scenario.mutant, without=without)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import ast
 
-from liarlab.lessons.checking.checker import says_nothing, written_file
+from liarlab.lessons.checking.checker import written_file
 from liarlab.paths import SERVERS
 
 SERVER_FILE = "notes_server.py"
@@ -21,8 +21,5 @@ def is_stock(server: str) -> bool:
 
 def code_of(tree: ast.Module) -> list[str]:
     """All but the docstring and the imports."""
-    return [ast.dump(node) for node in tree.body if not is_preamble(node)]
-
-
-def is_preamble(node: ast.stmt) -> bool:
-    return says_nothing(node) or isinstance(node, ast.Import | ast.ImportFrom)
+    body = tree.body[1:] if ast.get_docstring(tree) else tree.body
+    return [ast.dump(node) for node in body if not isinstance(node, ast.Import | ast.ImportFrom)]

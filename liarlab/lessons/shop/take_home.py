@@ -13,10 +13,9 @@ from pathlib import Path
 import pytest
 
 from liarlab.contracts.shop import service
-from liarlab.core.pytest_run import TestRun
+from liarlab.core.pytest_run import TestRun, run_pytest
 from liarlab.display.view import View, render
 from liarlab.errors import LabError
-from liarlab.lessons.kernel_pytest import run_file
 from liarlab.lessons.shop.answers import contract_of
 from liarlab.lessons.shop.marked_cells import MarkedCells, without_try_outs
 from liarlab.paths import new_path
@@ -72,7 +71,7 @@ def tried(texts: dict[str, str]) -> TestRun:
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(save(texts, new_path()))
         patch.delenv("API_URL", raising=False)
-        return run_file(TEST_FILE, texts[TEST_FILE], [TEST_FILE])[0]
+        return run_pytest(TEST_FILE, texts[TEST_FILE], patience=None)
 
 
 def dicts_as_a_contract(source: str) -> str:

@@ -2,51 +2,20 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import chdir
-from functools import partial, wraps
-from pathlib import Path
 from textwrap import dedent
 from types import ModuleType
 from typing import Any
 
-from pytest import Function, fail, fixture
+from pytest import fixture
 
-from liarlab.core.guard import guarded
 from liarlab.core.learner_code import is_blank
-from liarlab.core.output import capped_output
-from liarlab.core.pytest_run import TestRun
+from liarlab.core.pytest_run import TestRun, run_pytest
 from liarlab.errors import LabError
-from liarlab.lessons.kernel_pytest import run_file
 
 NOTEBOOKS_NAMES = (
     "globals().update((name, value) for name, value in "
     "vars(__import__('sys').modules[{!r}]).items() if not name.startswith('__'))\n"
 )
-
-
-class Stopped(fail.Exception):  # type: ignore[name-defined,misc]
-    """A test looped, or its server did not answer. pytest prints just the message."""
-
-
-class GuardPlugin:
-    """Runs each test in the notebook's folder, and keeps one that loops from hanging the kernel."""
-
-    def __init__(self) -> None:
-        self._notebook_folder = Path.cwd()
-
-    def pytest_runtest_call(self, item: Function) -> None:
-        test = item.obj
-
-        @wraps(test)
-        def within_limits(**arguments: object) -> Any:
-            try:
-                with chdir(self._notebook_folder), capped_output():
-                    return guarded(partial(test, **arguments), allow=(BaseException,))
-            except LabError as error:
-                message = str(error)
-            raise Stopped(message, pytrace=False)
-
-        item.obj = within_limits
 
 
 def fixtures_plugin(values: Mapping[str, object]) -> ModuleType:
@@ -66,7 +35,7 @@ def source_of(function: object) -> str:
 
 def run_tests(
     tests: Sequence[Callable[..., Any]], fixtures: Mapping[str, object], *options: str
-) -> tuple[TestRun, str]:
+) -> TestRun:
     """pytest explains an `assert` only in a file that it imports, so the tests are put in one."""
     if not tests:
         raise LabError("Name the tests to run, as in lab.pytest(test_echo).")
@@ -76,9 +45,7 @@ def run_tests(
             raise LabError(f"pytest would not run {test.__name__}: a test's name starts with test.")
     text = "\n".join([NOTEBOOKS_NAMES.format(tests[0].__module__), *sources])
     ids = [f"test_lesson.py::{test.__name__}" for test in tests]
-    return run_file(
-        "test_lesson.py", text, [*ids, *options], GuardPlugin(), fixtures_plugin(fixtures)
-    )
+    return run_pytest("test_lesson.py", text, *ids, *options, plugins=[fixtures_plugin(fixtures)])
 
 
 def pytest(*tests: Callable[..., Any], **fixtures: object) -> None:
@@ -88,4 +55,4 @@ def pytest(*tests: Callable[..., Any], **fixtures: object) -> None:
     if stubs := [name for name in stubs if name != "<lambda>"]:
         print(f"○ Not yet. Write {' and '.join(stubs)}, then run this cell again.")
     else:
-        print(run_tests(tests, fixtures)[1])
+        print(run_tests(tests, fixtures).report)

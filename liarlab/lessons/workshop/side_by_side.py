@@ -68,14 +68,14 @@ class SideBySide(Panel):
         on = [id for id in LIES if values[id]]
         server = launch(*(shouting() if id == "shouts" else id for id in on))
         fixtures = {"server": server, "result": server.list_tools()}
-        run, report = run_tests([self._test], fixtures, "--tb=no", "--color=no")
+        run = run_tests([self._test], fixtures, "--tb=no", "--color=no")
         app = open_app(server)
         verdict = VERDICTS[run.green, app.works]
         if errors := [each.why for each in run.problems if each.error not in DECISIONS]:
             verdict = f"⚠ The test crashed, so it says nothing of the server. {errors[0]}"
-        shown = {"green": run.green, "report": report, "app": app, "verdict": verdict}
+        shown = {"green": run.green, "report": run.report, "app": app, "verdict": verdict}
         html = render("side_by_side", lies=LIES, on=on, tools=advertised(), **shown)
-        text = [f"Switched on: {listed(on, len(on))}.", report, f"The app: {app.says}", verdict]
+        text = [f"Switched on: {listed(on, len(on))}.", run.report, f"The app: {app.says}", verdict]
         return Picture("\n".join(text), html, verdict)
 
 

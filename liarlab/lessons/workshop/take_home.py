@@ -16,10 +16,10 @@ from IPython.display import display
 
 from liarlab.bundled.servers import ask
 from liarlab.core.learner_code import is_blank
+from liarlab.core.pytest_run import run_pytest
 from liarlab.display.view import View, render
 from liarlab.errors import LabError
-from liarlab.lessons.kernel_pytest import run_file
-from liarlab.lessons.workshop.cell_pytest import GuardPlugin, source_of
+from liarlab.lessons.workshop.cell_pytest import source_of
 from liarlab.paths import temporary_folder
 
 HEADER = '''"""Contract tests that can fail. Run them with: pytest {name}
@@ -146,7 +146,7 @@ class SavedTests:
             text = gutted(text, gut) if gut else text
         except (OSError, UnicodeError, SyntaxError) as error:
             raise LabError(f"Could not read {self.path.name}: {error}") from None
-        print(run_file(self.path.name, text, [self.path.name], GuardPlugin())[1])
+        print(run_pytest(self.path.name, text).report)
 
 
 def write_keeping_edits(path: Path, text: str) -> str:

@@ -1,19 +1,18 @@
 """The judges of lesson 9: derived liars, and a pytest file."""
 
 import ast
-import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from liarlab.core.guard import Crash
+from liarlab.core.endless import Endless
 from liarlab.core.pytest_run import TestRun
 from liarlab.display.spinner import working
+from liarlab.inside.reporter import Ending
 from liarlab.lessons.checking.cases import about, sent, tool_names
 from liarlab.lessons.checking.checker import Outcome, Rejected, place_in, written_file
 from liarlab.lessons.checking.family import FOUR, WORSE, replies
 from liarlab.lessons.checking.own_lies import function_of, lost, same, served
-from liarlab.lessons.what_if import TEST_FILE, WhatIf, run_in
+from liarlab.lessons.what_if import WhatIf, run_in
 from liarlab.text import clip, listed, printable
 from liarlab.transports.frames import Json, dig
 
@@ -90,11 +89,8 @@ def pytest_file(answer: str) -> Outcome:
     with working("Running your file", len(tried)) as step:
         for scenario in tried:
             step(scenario.story)
-            try:
-                run = run_in(scenario.servers, answer, "-x", "--tb=no")
-            except Crash as crash:
-                raise endless(answer, scenario, crash) from None
-            if bool(run) != scenario.green:
+            run = run_in(scenario.servers, answer, "-x", "--tb=no")
+            if bool(run) != scenario.green or any(map(was_stopped, run.problems)):
                 raise complaint(answer, scenario, run)
     evidence = (
         "green when nothing is wrong, and when the good server changes honestly\n"
@@ -108,12 +104,8 @@ def placed(words: str, file: str, line: int | None) -> str:
     return printable(clip(words, 200)) + (f", {place_in(file, line)}" if line else "")
 
 
-def endless(file: str, scenario: Scenario, crash: Crash) -> Rejected:
-    limit = crash.__cause__ or crash
-    frames = traceback.extract_tb(limit.__traceback__)
-    lines = [frame.lineno for frame in frames if Path(frame.filename).name == TEST_FILE]
-    sentence = f"When {scenario.story}, your file had to be stopped. Is there a loop?"
-    return Rejected("crashed", sentence, placed(str(limit), file, lines[-1] if lines else None))
+def was_stopped(ending: Ending) -> bool:
+    return ending.error == Endless.__name__
 
 
 def complaint(file: str, scenario: Scenario, run: TestRun) -> Rejected:
@@ -126,6 +118,9 @@ def complaint(file: str, scenario: Scenario, run: TestRun) -> Rejected:
     if not run.problems:
         return Rejected("missed", "pytest ran no test. Do their names start with test_?")
     first = run.problems[0]
+    if was_stopped(first):
+        sentence = f"{when} your file had to be stopped. Is there a loop?"
+        return Rejected("crashed", sentence, placed(first.message, file, first.line))
     if first.state == "crashed":
         evidence = placed(first.why, file, first.line)
         return Rejected("crashed", f"{when} your file raised an error.", evidence)

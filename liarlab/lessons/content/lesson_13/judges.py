@@ -1,6 +1,5 @@
 """Lesson 13: a learner's tests are scored for real, and run on an honest twin of the bookshop."""
 
-import ast
 import subprocess
 import sys
 from pathlib import Path
@@ -8,11 +7,9 @@ from types import ModuleType
 
 import pytest
 
-from liarlab.core.pytest_run import TestRun
+from liarlab.core.pytest_run import TestRun, run_pytest
 from liarlab.errors import LabError
-from liarlab.lessons.checking.checker import Outcome, Rejected, not_yet, written_file
-from liarlab.lessons.kernel_pytest import run_file
-from liarlab.lessons.workshop.cell_pytest import GuardPlugin
+from liarlab.lessons.checking.checker import Outcome, Rejected, written_file
 from liarlab.paths import new_path
 from liarlab.scoring.accepted import DEFAULT_FILE
 from liarlab.scoring.result import Score
@@ -72,21 +69,16 @@ def coverage(folder: Path) -> str:
     return f"{ran.splitlines()[-1].partition(' in ')[0]}\n\n{report.strip()}"
 
 
-def run_on(app: str, tests: str) -> TestRun:
+def run_on(app: str, tests: str, *options: str) -> TestRun:
     """In this process, where a test that never ends is stopped at its line."""
     exec(app, vars(module := ModuleType("app")))
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "app", module)
-        return run_file("test_app.py", tests, ["test_app.py"], GuardPlugin())[0]
-
-
-def is_stub(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and ast.unparse(node) == "..."
+        return run_pytest("test_app.py", tests, *options)
 
 
 def scored(tests: str, app: str, accepted: str = "") -> Score:
-    if any(map(is_stub, ast.walk(written_file(tests)))):
-        raise not_yet()
+    written_file(tests)
     twin = app
     for old, new in TWIN.items():
         twin = twin.replace(old, new)
