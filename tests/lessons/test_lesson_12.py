@@ -175,6 +175,25 @@ def test_the_learners_own_mutants_and_twins(mutants, twins, words):
     assert any(words in fault for fault in faults), faults
 
 
+@pytest.mark.parametrize(
+    ("path", "directive"),
+    [
+        ("/products", "private"),
+        ("/products", "no-store"),
+        ("/products", "max-age=9999"),
+        ("/basket", "public"),
+    ],
+)
+def test_a_twin_may_not_take_a_marking_back_by_adding_its_rival(path, directive):
+    def both(reply, body):
+        if reply.request.url.path == path:
+            reply.headers["Cache-Control"] = f"{reply.headers.get('Cache-Control')}, {directive}"
+
+    checks = {"public": CHECKS["pages-public"], "private": CHECKS["basket-private"]}
+    twins = on_own_mutants(contract(checks, {}, {"both": both}))[-1]
+    assert [fault.what[:15] for fault in twins.faults] == ["both is no twin"]
+
+
 def test_a_miss_names_its_sentence_and_only_the_next_hint_shows_the_reply():
     first = contract({"first": lambda api: "public" in NAMES["directives"](api.get("/products"))})
     said = told("shop-caching", first)[1]

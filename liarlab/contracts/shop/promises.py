@@ -54,6 +54,11 @@ def directives(reply: Response) -> list[str]:
     return [part.strip() for part in reply.headers.get("Cache-Control", "").lower().split(",")]
 
 
+def is_marked(reply: Response, scope: str, *rivals: str) -> bool:
+    """A rival directive beside it takes the promise back."""
+    return scope in directives(reply) and not {*rivals} & {*directives(reply)}
+
+
 def changes(api: Client) -> Iterator[tuple[Response, Response]]:
     """Each page, just before and just after its first price rose by a cent."""
     for page in pages(api):
@@ -77,17 +82,17 @@ def order(api: Client) -> bool:
 
 @PROMISES.clause
 def public(api: Client) -> bool:
-    return all("public" in directives(page) for page in pages(api))
+    return all(is_marked(page, "public", "private", "no-store") for page in pages(api))
 
 
 @PROMISES.clause
 def max_age(api: Client) -> bool:
-    def in_range(directive: str) -> bool:
-        found = re.fullmatch("max-age=([0-9]+)", directive)
+    def in_range(page: Response) -> bool:
+        ages = [each for each in directives(page) if each.startswith("max-age")]
+        found = re.fullmatch("max-age=([0-9]+)", ",".join(set(ages)))
         return found is not None and 1 <= int(found[1]) <= 300
 
-    marked = [page for page in pages(api) if "Cache-Control" in page.headers]
-    return all(any(map(in_range, directives(page))) for page in marked)
+    return all(in_range(page) for page in pages(api) if "Cache-Control" in page.headers)
 
 
 @PROMISES.clause
@@ -124,4 +129,4 @@ def token(api: Client) -> bool:
 @PROMISES.clause
 def private(api: Client) -> bool:
     basket = api.get("/basket", headers={"Authorization": "Bearer alice-token"})
-    return "private" in directives(basket)
+    return is_marked(basket, "private", "public")

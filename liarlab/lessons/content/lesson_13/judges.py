@@ -43,9 +43,15 @@ MORE_FAULTS = {
     "a wrong second title": (LISTING, '["Emma", "Ulysse", "Walden"]'),
     "a wrong last title": (LISTING, '["Emma", "Ulysses", "Walde"]'),
     "the last two titles out of order": (LISTING, '["Emma", "Walden", "Ulysses"]'),
-    "202 for an order": (", 201)", ", 202)"),
-    "500 for an unknown id": (", 404)", ", 500)"),
 }
+# A score tries one other status, and `in (404, 410)` would get past it. These are the likely ones.
+for status in (201, 202, 203, 204, 206, 304):
+    MORE_FAULTS[f"{status} for the list"] = '"web-1"}', f'"web-1"}}, {status}'
+    MORE_FAULTS[f"{status} for a book"] = "PRICES[id]}", f"PRICES[id]}}, {status}"
+for status in (200, 202, 204, 303):
+    MORE_FAULTS[f"{status} for an order"] = ", 201)", f", {status})"
+for status in (204, 400, 401, 403, 405, 410, 422, 500):
+    MORE_FAULTS[f"{status} for an unknown id"] = ", 404)", f", {status})"
 LOWER_STOCK = {"a lower in_stock": ("4 * id", "4 * id - 1")}
 STOCK = {"GET /books/{id} 200 /in_stock": "in_stock is the number of copies on the shelf"}
 
@@ -109,7 +115,7 @@ def keeps(result: Score, promises: dict[str, str]) -> None:
 
 def notices(tests: str, app: str, faults: dict[str, tuple[str, str]]) -> None:
     for story, (old, new) in faults.items():
-        if run_on(app.replace(old, new), tests):
+        if run_on(app.replace(old, new), tests, "-x", "--tb=no", "--assert=plain"):
             raise Rejected("missed", f"Your tests stay green when the shop sends {story}.")
 
 
