@@ -94,7 +94,7 @@ class Lab:
 @contextmanager
 def chromium_page():
     with chromium() as browser:
-        page = browser.new_page()
+        page = browser.new_page(color_scheme="no-override")  # or a frame could not follow a theme
         page.set_default_timeout(90_000)
         yield page
 

@@ -90,7 +90,7 @@ class Board(Panel):
         )
         text = [f"{self.heading(row)} Broken: {listed(row.broken, len(row.verdicts))}."]
         for check in reading.checks:
-            whose = f" ({check.whose})" if check.whose else ""
+            whose = f" ({tag})" if (tag := reading.tag(check)) else ""
             text.append(f"  {check.clause}{whose}: {check.outcome.mark}")
         text += [*notes, *(f"{test.name}: {test.headline}. {test.why}" for test in reading.tests)]
         verdicts = " ".join(f"{test.name}: {test.mark[2:]}." for test in reading.tests)

@@ -32,7 +32,7 @@ class CheckResult:
     clause: str
     outcome: Signal
     evidence: str
-    whose: str = ""  # "yours" or "stand-in", on a board that was given checks
+    whose: str = "built-in"  # or "stand-in", or "" for a function of the notebook
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,9 @@ class Reading:
     title: str
     checks: Sequence[CheckResult]
     tests: Sequence[Conclusion]
+
+    def tag(self, check: CheckResult) -> str:
+        return check.whose if any(each.whose != "built-in" for each in self.checks) else ""
 
 
 def signal_of(verdict: Verdict, *, lying: bool, aimed_at: bool, faulty: bool) -> Signal:

@@ -138,7 +138,8 @@ function render({ model, el }) {
   el.innerHTML = model.get("state").saved["text/html"];
   el.classList.add("liarlab-live");
   // Undefined if the host hides it. There, a move that gets no answer only fades the verdicts.
-  const kernel = model.widget_manager?.kernel;
+  const connection = model.widget_manager?.kernel;
+  const kernel = connection?.realKernel ?? connection; // VS Code's wrapper has a broken hasComm
   const signals = kernel ? [kernel.statusChanged, kernel.connectionStatusChanged, kernel.disposed] : [];
   let unanswered, live;
 

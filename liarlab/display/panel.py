@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from liarlab.display.view import RUN_UP_TO_HERE, WIDGET, render
+from liarlab.display.view import EDITOR, RUN_UP_TO_HERE, WIDGET, render
 from liarlab.errors import LabError
 
 Values = dict[str, Any]  # of each control, by the name of its <input>
@@ -63,7 +63,7 @@ class Panel:
     @property
     def html(self) -> str:
         """The picture as it is saved with a notebook."""
-        notice = f"This is a saved picture. To get its controls in JupyterLab, {RUN_UP_TO_HERE}"
+        notice = f"This is a saved picture. To get its controls in {EDITOR}, {RUN_UP_TO_HERE}"
         return self._framed(self.picture.still or self.picture.html, notice)
 
     def _framed(self, picture: str, notice: str) -> str:

@@ -17,14 +17,19 @@ def in_kernel() -> bool:
 
 
 @contextmanager
-def working(title: str, steps: int = 6) -> Iterator[ShowStep]:
-    """Only the outermost run is shown, and it leaves nothing behind in the output."""
+def working(title: str, steps: int = 6, *, log: bool = False) -> Iterator[ShowStep]:
+    """Only the outermost run is shown, and it leaves nothing behind in the output.
+
+    With `log`, each step is printed where there is no terminal to show it in.
+    """
     if (in_kernel() or sys.stderr.isatty()) and _showing.acquire(blocking=False):
         try:
             with (_bar if in_kernel() else _spinner)(title, steps) as step:
                 yield step
         finally:
             _showing.release()
+    elif log:
+        yield lambda text: print(f"{title}: {text}", file=sys.stderr)
     else:
         yield lambda _: None
 

@@ -1,5 +1,6 @@
 """What every notebook view is made of: plain text, and escaped HTML."""
 
+import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,8 +11,14 @@ if TYPE_CHECKING:
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 SCRIPT = Path(__file__).with_name("panel.js")
-# Unlike "Run All Above", this runs the cell itself too.
-RUN_UP_TO_HERE = "click this cell, and choose Kernel > Restart Kernel and Run up to Selected Cell."
+EDITOR = "VS Code" if hasattr(sys.modules["__main__"], "__vsc_ipynb_file__") else "JupyterLab"
+# Unlike "Run All Above", these run the cell itself too.
+RUN_UP_TO_HERE = {
+    "JupyterLab": (
+        "click this cell, and choose Kernel > Restart Kernel and Run up to Selected Cell."
+    ),
+    "VS Code": "click Run All, above the notebook.",
+}[EDITOR]
 
 
 @cache

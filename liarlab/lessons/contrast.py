@@ -47,7 +47,7 @@ def judged(
     lying: bool,
 ) -> CheckResult:
     """A learner's check in place of ours. Each server comes with its reply and our verdict."""
-    whose, who = ("stand-in", "The stand-in") if is_stand_in(check) else ("yours", "Your check")
+    whose, who = ("stand-in", "The stand-in") if is_stand_in(check) else ("", "The check")
 
     def result(signal: Signal, words: str) -> CheckResult:
         return CheckResult(ours.clause, signal, f"{who} {words}. {ours.evidence}", whose)
@@ -133,7 +133,7 @@ def contrast(
 
     def seen_by_a_test(check: CheckResult) -> CheckResult:
         if check.outcome is Signal.PASSES or (
-            check.outcome is Signal.CANNOT_TELL and not check.whose
+            check.outcome is Signal.CANNOT_TELL and check.whose == "built-in"
         ):
             return replace(check, outcome=Signal.UNTESTED)
         return check

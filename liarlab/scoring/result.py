@@ -3,7 +3,6 @@
 import textwrap
 from collections import defaultdict
 from dataclasses import dataclass, field
-from html import escape
 
 from liarlab.display.view import View, render
 from liarlab.scoring.findings import LieOutcome, LieResult, ReportItem, findings_in
@@ -132,9 +131,7 @@ class Score:
     def page(self) -> View:
         """The page that --html writes, in a notebook."""
         page = html_page(self, "about:srcdoc")  # or a link in it would load the notebook's address
-        style = "width:100%;height:70vh;border:1px solid rgba(128,128,128,.4)"
-        frame = f'<iframe title="The score" style="{style}" srcdoc="{escape(page)}"></iframe>'
-        return View(self.share or self.summary, frame)
+        return View(self.share or self.summary, render("frame", title="The score", page=page))
 
 
 def wrapped(text: str, indent: str = "") -> list[str]:

@@ -27,7 +27,9 @@ def test_without_the_extra_it_says_how_to_install_it(refusal, monkeypatch):
 def test_without_npm_it_says_so(refusal, monkeypatch, tmp_path):
     monkeypatch.setattr(site, "TOOLS", ())
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert "npm is not on the PATH" in refusal()
+    step, error = refusal().split("\n", 1)
+    assert step == "Building the site: fetching the browser's Python"  # with no terminal, too
+    assert "npm is not on the PATH" in error
 
 
 def test_a_site_from_a_read_only_install_can_be_built_again(tmp_path):

@@ -18,8 +18,8 @@ def test_a_lie_about_another_method_breaks_that_method_s_clause_alone(method):
     checks = dict.fromkeys([clause, "ttl-present@tools/list"], lambda result: "ttlMs" in result)
     board = lab.board(["no-ttl", lie], on=lie, checks=checks)
     assert f"Switched on: {lie}. Broken: {clause}." in board.text
-    assert f"{clause} (yours): ● catches the lie" in board.text
-    assert "ttl-present (yours): ✓ passes" in board.text
+    assert f"{clause}: ● catches the lie" in board.text
+    assert "ttl-present: ✓ passes" in board.text
     assert marked_lines(board.html) == ["- ttlMs: 60000"] and f"— {method} —" in board.html
     assert marked_lines(board.move({"no-ttl": True}).html) == ["- ttlMs: 60000"] * 2
 
@@ -45,7 +45,7 @@ def test_a_lie_that_is_not_written_yet_says_so():
 
 def test_a_check_that_gets_no_result_is_not_passed():
     text = lab.board("refuses-list", on="refuses-list", checks={"ttl-present": bool}).text
-    assert "ttl-present (yours): ? can't tell" in text
+    assert "ttl-present: ? can't tell" in text
 
 
 def test_switches_in_front_of_a_foreign_server(diary):

@@ -73,7 +73,7 @@ def test_one_lit_wire_keeps_the_or_test_passing_until_the_last_lie_is_gone():
         (lambda r: "ttlMs" in r, "worse", "● catches", "✓ Passes."),
         (lambda r: int("ttlMs" in r), "worse", "● catches", "✓ Passes."),
         (lambda r: "ttlMs" in r, "no-scope", "◌ untested", "✗ Fails. No lie is on to test ttl-"),
-        (lambda r: True, "worse", "✗ misses", "✗ Fails. ttl-present: Your check says True."),
+        (lambda r: True, "worse", "✗ misses", "✗ Fails. ttl-present: The check says True."),
         (lambda r: "ttlMs" in r or None, "worse", "✗ misses", "✗ Fails. .* says None"),
         (lambda r: False, "worse", "✗ false alarm", "✗ Fails. .* says False of the good server"),
         (lambda r: "ttlMs" in r and None, "worse", "? can't", ". No answer. .* None .* the good"),
@@ -93,7 +93,8 @@ def test_one_lit_wire_keeps_the_or_test_passing_until_the_last_lie_is_gone():
 )
 def test_the_per_clause_verdict_is_the_learners(check, on, mark, verdict):
     text = lab.board(WORSE, on=on, or_checker=blank, checks={"ttl-present": check}).text
-    assert f"ttl-present (yours): {mark}" in text
+    assert f"ttl-present: {mark}" in text
+    assert "scope-present (built-in): " in text
     assert re.search(f"Per-clause test: {verdict}", text)
     assert "OR test: ? No answer. The checker is not written yet." in text
 
@@ -119,13 +120,13 @@ def test_a_board_with_no_or_is_green_only_if_every_lie_is_caught(check, on, verd
 def test_a_check_that_only_a_twin_trips_is_a_false_alarm_and_no_accident():
     checks = {"ttl-present": lambda r: r.get("ttlMs") == 60000}
     text = lab.board(["no-ttl", "short-ttl"], on="short-ttl", checks=checks).text
-    assert "ttl-present (yours): ✗ false alarm" in text and "False of an honest twin" in text
+    assert "ttl-present: ✗ false alarm" in text and "False of an honest twin" in text
 
 
 def test_a_check_that_loops_is_stopped_and_its_printing_is_cut_short(monkeypatch, capsys):
     monkeypatch.setattr("liarlab.core.endless.MAX_STEPS", 1000)
     text = lab.board("no-ttl", on="no-ttl", checks={"ttl-present": endless}).text
-    assert re.search(r"Your check crashed: .* line \d+: (while|print)", text)
+    assert re.search(r"The check crashed: .* line \d+: (while|print)", text)
     assert capsys.readouterr().out.count("again") <= MAX_LINES
 
 
@@ -147,7 +148,7 @@ def test_an_or_checker_must_clear_the_good_server_and_catch_the_liar(checker, wh
 )
 def test_an_answer_where_the_clause_cannot_tell(answer, mark):
     checks = {"ttl-valid": lambda r: "ttlMs" in r or answer}
-    assert f"ttl-valid (yours): {mark}" in lab.board("no-ttl", on="no-ttl", checks=checks).text
+    assert f"ttl-valid: {mark}" in lab.board("no-ttl", on="no-ttl", checks=checks).text
 
 
 def test_a_learners_own_lies_get_switches_and_the_clauses_that_they_break():
@@ -215,7 +216,7 @@ board = lab.board("no-ttl", on="no-ttl", checks={"ttl-present": check}, or_check
     assert "Per-clause test: ○ Passes, with a stand-in." in text
     assert cell["check"]({"ttlMs": 0}) is True
     cell["run"]("def ttl_present(result): return True")
-    assert "ttl-present (yours): ✗ misses the lie" in cell["board"].move({}).text
+    assert "ttl-present: ✗ misses the lie" in cell["board"].move({}).text
     assert lab.yours("marked_lines", otherwise=len) is marked_lines
 
 

@@ -32,7 +32,7 @@ def command(folder: Path, own: list[Path]) -> int:
 
     use_lessons(own)
     folder = folder.expanduser()
-    with working("Building the site", steps=4) as step:
+    with working("Building the site", steps=4, log=True) as step:
         build_site(folder, step)
     say(f"The site is in {folder}. Put it on any static host.")
     say(f'To try it first: python -m http.server --bind 127.0.0.1 --directory "{folder}"')

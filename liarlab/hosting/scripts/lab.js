@@ -36,7 +36,8 @@ async function showPythonLoading(app) {
 
   const running = new WeakSet();
   for (; ; await pause()) {
-    const session = app.shell.currentWidget?.sessionContext;
+    if (!app.shell.currentWidget) continue; // the lesson has yet to open
+    const session = app.shell.currentWidget.sessionContext;
     const kernel = session?.session?.kernel;
     if (kernel?.status === "idle") running.add(kernel);
     else if (kernel?.status.endsWith("starting")) running.delete(kernel);

@@ -135,7 +135,7 @@ class ServerBoard(Board):
         super().renew()
 
     def checks(self, row: Row) -> list[CheckResult]:
-        def theirs(ours: CheckResult) -> CheckResult:
+        def given(ours: CheckResult) -> CheckResult:
             id, method = ours.clause, split_id(ours.clause)[1]
             good, liar = (
                 (first_page(each, method), each.verdicts[id]) for each in (self.real, row)
@@ -143,7 +143,7 @@ class ServerBoard(Board):
             lying = any(lie.breaks for lie in row.on)
             return judged(self._checks[id](), ours, good, liar, lying=lying)
 
-        return [theirs(x) if x.clause in self._checks else x for x in super().checks(row)]
+        return [given(x) if x.clause in self._checks else x for x in super().checks(row)]
 
     def read(self, row: Row) -> Reading:
         if self._or_checker is None:
