@@ -35,7 +35,7 @@ from .liar.mutant import mutant as mutant
 from .liar.mutant import need as need
 from .liar.mutant import twin as twin
 from .own.contract import Contract as Contract
+from .own.saved_tests import save_tests as save_tests
 from .probe.audit import audit as audit
 from .probe.connect import connect as connect
-from .scoring.contract_file import save_tests as save_tests
 from .scoring.score import score as score

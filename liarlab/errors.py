@@ -1,6 +1,5 @@
 """Errors that a learner reads as one message, with no traceback."""
 
-import traceback
 from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
@@ -23,12 +22,6 @@ class ProbeError(LabError):
 class Interrupted(KeyboardInterrupt):
     def _render_traceback_(self) -> list[str]:
         return ["Interrupted. Nothing is lost: run the cell again when you are ready."]
-
-
-def line_in(file: str, error: BaseException) -> int | None:
-    """The last line of `file` that ran before the error."""
-    frames = reversed(traceback.extract_tb(error.__traceback__))
-    return next((frame.lineno for frame in frames if frame.filename == file), None)
 
 
 def interruptible(function: Callable[P, R]) -> Callable[P, R]:

@@ -34,5 +34,6 @@ def watch_feature_flag() -> None:
     server.add_tool(export_notes)
 
 
-threading.Thread(target=watch_feature_flag, daemon=True).start()
-server.run()
+if __name__ == "__main__":
+    threading.Thread(target=watch_feature_flag, daemon=True).start()
+    server.run()

@@ -9,7 +9,9 @@ import nbformat
 import psutil
 import pytest
 
+from liarlab.liar.launch import url_of
 from liarlab.transports.process import Process
+from liarlab.transports.stdio import StdioLink
 
 ROOT = Path(__file__).resolve().parent.parent
 LIARLAB = [sys.executable, "-m", "liarlab"]
@@ -71,3 +73,11 @@ def lessons(folder):
 
 def code_cells(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+@contextmanager
+def lying(server, *flags):
+    """The URL and the process of `liarlab lie` with these flags, in front of a URL or a command."""
+    rest = ["--url", server] if isinstance(server, str) else ["--", *server]
+    with closing(StdioLink([*LIARLAB, "lie", "--http", "0", *map(str, flags), *rest])) as front:
+        yield url_of(front), front.process

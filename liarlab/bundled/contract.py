@@ -13,8 +13,8 @@ from liarlab.core.mutant import Mutant
 from liarlab.errors import ProbeError
 from liarlab.liar.library import load
 from liarlab.probe.launched import Launched
-from liarlab.transports.environment import CALLER
 from liarlab.transports.listings import LISTINGS, id_on
+from liarlab.transports.relay_notes import CALLER
 
 
 def mutant_ids() -> list[str]:

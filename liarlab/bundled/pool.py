@@ -88,5 +88,8 @@ class Pool:
                 self.interrupt()
                 raise
             except ProbeError as error:
-                self.close()  # whatever ended one may have ended the others: say it once
+                # Whatever ended this one may have ended others too: say it once.
+                for each, link in list(self._links.items()):
+                    if each == slot or not link.process.running:
+                        self._links.pop(each).close()
                 raise ProbeError(f"{error}\nThe next try starts a new server.") from None

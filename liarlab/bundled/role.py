@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from liarlab.contracts.server.clause import Advertised
-from liarlab.errors import LabError
 from liarlab.liar.choice import own_lie
 from liarlab.liar.library import Library, load
 from liarlab.liar.mutant import Lie
@@ -48,14 +47,9 @@ class Role:
                 if choice not in library().lies:
                     load().resolve([choice])  # the error lists only the ids that are no secret
                 ids.append(choice)
-            elif callable(choice):
+            else:
                 own.append(lie := own_lie(choice))
                 ids += [lie.base] if lie.base else []
-            else:
-                raise LabError(
-                    f'{choice!r} is not a server. Give ids one by one, as in ask("no-ttl", '
-                    '"reversed"); put * before a list of them.'
-                )
         return Role(tuple(ids), tuple(own))
 
     @property

@@ -1,7 +1,8 @@
-"""What our commands parse differently from Click's: lists of ids, and `--`."""
+"""What our commands share in parsing: lists of ids, `--`, and an instructor's lessons."""
 
 import re
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -60,3 +61,13 @@ class CommandWithRest(LabCommand):
         super().parse_args(ctx, args[:cut])
         ctx.params["rest"] = args[cut + 1 :]
         return []
+
+
+lessons_option = click.option(
+    "--lessons",
+    "own",
+    type=Path,
+    multiple=True,
+    metavar="DIR",
+    help="Add your own lesson, or a folder of them. It replaces any lesson of the same number.",
+)

@@ -12,6 +12,8 @@ from liarlab.core.endless import Endless, is_learners
 from liarlab.errors import LabError
 from liarlab.text import clip, printable
 
+Function = Callable[..., Any]  # that a user wrote
+
 
 def steps(function: Any) -> list[tuple[str, str]]:
     return [(s.opname, s.argrepr) for s in dis.get_instructions(function) if s.opname != "NOP"]
@@ -22,7 +24,7 @@ def is_blank(function: object) -> bool:
     return hasattr(function, "__code__") and steps(function) == steps(lambda: None)
 
 
-def returns_nothing(function: Callable[..., Any]) -> bool:
+def returns_nothing(function: Function) -> bool:
     """It has an end, and no `return` in it gives anything but None."""
     if not hasattr(function, "__code__"):
         return False
@@ -36,7 +38,7 @@ def returns_nothing(function: Callable[..., Any]) -> bool:
     return bool(gives_none) and all(gives_none)
 
 
-def blank_helpers(function: Callable[..., Any]) -> list[str]:
+def blank_helpers(function: Function) -> list[str]:
     """The functions that it names, and that are still stubs."""
     used = names_in(function.__code__) if hasattr(function, "__code__") else ()
     return [name for name in used if is_blank(function.__globals__.get(name))]

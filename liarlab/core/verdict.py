@@ -19,6 +19,11 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.state == "pass"
 
+    @property
+    def holds(self) -> bool | None:
+        """What a check should say of the same subject. None is "can't tell"."""
+        return {"pass": True, "fail": False}.get(self.state)
+
 
 class Unproven(Exception):
     """Raised with what is missing, and what would prove the clause."""

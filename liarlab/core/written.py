@@ -11,13 +11,13 @@ from liarlab.core.contract import BaseContract
 from liarlab.core.diff import reply_diff
 from liarlab.core.front import Front, Interceptor, Subject
 from liarlab.core.guard import Crash, guarded, read_answer
+from liarlab.core.learner_code import Function
 from liarlab.core.matrix import REAL, Matrix, Row
 from liarlab.core.mutant import Mutant, sentence_of
 from liarlab.core.verdict import Verdict
 from liarlab.errors import LabError, ProbeError
 from liarlab.text import count, listed
 
-UserFunction = Callable[..., Any]
 NO_CHANGE = "changed nothing in any request or reply of the checks"
 SAYS_NONE = "The check says None: it cannot tell, or it has no `return`."
 NO_REQUEST = "it made no request with the client that it was given"
@@ -31,13 +31,13 @@ class WrittenContract(BaseContract):
     mutants: dict[str, Mutant[Interceptor]]
     all_must_pass = True
 
-    def __init__(self, target: Subject, reset: UserFunction | None = None) -> None:
+    def __init__(self, target: Subject, reset: Function | None = None) -> None:
         self.target, self.subject, self._reset = target, target.noun, reset
         self.clauses, self.mutants = ClauseSet[Clause](), {}
 
     def clause(
         self,
-        check: UserFunction | None = None,
+        check: Function | None = None,
         /,
         *,
         id: str = "",
@@ -56,10 +56,10 @@ class WrittenContract(BaseContract):
 
     def mutant(
         self,
-        edit: UserFunction | None = None,
+        edit: Function | None = None,
         /,
         *,
-        breaks: str | UserFunction = "",
+        breaks: str | Function = "",
         id: str = "",
         around: bool = False,
     ) -> Any:
@@ -72,14 +72,12 @@ class WrittenContract(BaseContract):
         add = partial(self._add, clause, id, around)
         return add if edit is None else add(edit)
 
-    def twin(
-        self, edit: UserFunction | None = None, /, *, id: str = "", around: bool = False
-    ) -> Any:
+    def twin(self, edit: Function | None = None, /, *, id: str = "", around: bool = False) -> Any:
         """As `mutant`, for a difference that breaks no clause."""
         add = partial(self._add, None, id, around)
         return add if edit is None else add(edit)
 
-    def _add(self, breaks: str | None, id: str, around: bool, edit: UserFunction) -> UserFunction:
+    def _add(self, breaks: str | None, id: str, around: bool, edit: Function) -> Function:
         if (id := name_for(edit, id)) == REAL:
             raise LabError(f"{REAL!r} is the id of the real {self.subject}. Choose another name.")
         self.mutants[id] = Mutant(id, sentence_of(edit), breaks, Interceptor(edit, around))
@@ -159,7 +157,7 @@ def name_for(function: object, id: str) -> str:
     return id or id_of(function)
 
 
-def verdict_of(check: UserFunction, client: object) -> Verdict:
+def verdict_of(check: Function, client: object) -> Verdict:
     try:
         said = read_answer(guarded(check, client, patience=3))
     except Crash as crash:

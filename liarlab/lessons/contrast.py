@@ -16,7 +16,6 @@ from liarlab.text import count, listed
 from liarlab.transports.frames import Json
 
 ListCheck = Callable[[Json], Any]
-RIGHT_ANSWER = {"pass": True, "fail": False, "unproven": None}
 SAYS = {True: "says True", False: "says False", None: "says None (can't tell)"}
 
 
@@ -59,7 +58,7 @@ def judged(
     if good[1] and not on_good:
         signal = Signal.CANNOT_TELL if on_good is None else Signal.FALSE_ALARM
         return CheckResult(ours.clause, signal, f"{who} {SAYS[on_good]} of the good server.", whose)
-    if on_liar is RIGHT_ANSWER[liar[1].state]:
+    if on_liar is liar[1].holds:
         return result(ours.outcome, SAYS[on_liar])
     if liar[1].state == "fail":
         return result(Signal.MISSES, SAYS[on_liar])

@@ -7,9 +7,8 @@ from functools import update_wrapper
 from types import FunctionType
 from typing import Any
 
-from liarlab.core.learner_code import is_blank
+from liarlab.core.learner_code import Function, is_blank
 
-Function = Callable[..., Any]
 # For each stand-in that yours() gave out, by id: it, or the learner's own once that is written.
 _stand_ins: dict[int, Callable[[], Function]] = {}
 

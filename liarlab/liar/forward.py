@@ -21,7 +21,7 @@ from starlette.responses import Response, StreamingResponse
 
 from liarlab.liar.lifetime import TOO_LONG
 from liarlab.transports.frames import MAX_MESSAGE
-from liarlab.transports.http import LOOPBACK
+from liarlab.transports.url import LOOPBACK
 
 ONE_HOP = {
     *("connection", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade", "expect"),

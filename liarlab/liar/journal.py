@@ -30,7 +30,6 @@ class Told:
 
 @dataclass
 class Journal:
-    launches: int = 0
     methods: list[str] = field(default_factory=list)  # of the requests that came
     told: list[Told] = field(default_factory=list)
     not_applied: dict[str, str] = field(default_factory=dict)  # lie: why
@@ -40,8 +39,6 @@ class Journal:
     def add(self, event: Json) -> None:
         self.events.append(event)
         match event["event"]:
-            case "start":
-                self.launches += 1
             case "request":
                 self.methods.append(event["message"]["method"])
             case "told":

@@ -3,8 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain, count
@@ -27,23 +26,12 @@ globals().update({{lie.id: lie for lie in unpickled({!r})}})
 """
 
 
-def relay_command(
-    server: Command,
-    ids: Sequence[str],
-    *more_files: Path,
-    mutant_file: str | Path | None = None,
-    journal: Path | None = None,
-    http: bool = False,
-) -> list[str]:
-    """With a journal, no id means no lie. With none, it means every lie in the files."""
-    files = [Path(file).expanduser().resolve() for file in (mutant_file, *more_files) if file]
+def relay_command(server: Command, ids: Sequence[str], files: Sequence[Path]) -> list[str]:
     words = [sys.executable, "-P", "-m", "liarlab", "lie"]
-    for id in ids or (["good"] if journal else []):
+    for id in ids:
         words += ["--mutant", id]
     for file in files:
-        words += ["--mutant-file", str(file)]
-    words += ["--journal", str(journal.resolve())] if journal else []
-    words += ["--http", "0"] if http else []
+        words += ["--mutant-file", str(file.resolve())]
     return [*words, *(["--url", str(server)] if is_url(server) else ["--", *argv_of(server)])]
 
 
@@ -57,19 +45,6 @@ def url_of(link: StdioLink) -> str:
         raise link.error("The HTTP server did not report its address.")
     # A server behind the relay shares its stderr, and is started only after this line.
     return reported()[0] + "/mcp"
-
-
-@contextmanager
-def http_front(
-    server: Command,
-    ids: Sequence[str],
-    mutant_file: str | Path | None = None,
-    journal: Path | None = None,
-) -> Iterator[str]:
-    """The URL of a lying front for a URL or a command, for the length of a `with` block."""
-    argv = relay_command(server, ids, mutant_file=mutant_file, journal=journal, http=True)
-    with closing(StdioLink(argv)) as front:
-        yield url_of(front)
 
 
 def lie(
@@ -98,7 +73,7 @@ def lie(
     chosen(library, ids, files)  # so that a mistake shows here, not in another process
     if not (ids or files):
         raise LabError('Name a lie, as in lie(command, "no-ttl").')
-    argv = relay_command(command, ids, *files)
+    argv = relay_command(command, ids, files)
     return lasting_front(argv, files) if is_url(command) else argv
 
 

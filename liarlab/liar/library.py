@@ -1,11 +1,8 @@
 """Load the mutants, the twins and the advertised contract from a servers folder."""
 
 import difflib
-import runpy
-import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -14,22 +11,11 @@ from typing import Any, TypedDict
 from liarlab.contracts.server.clause import Advertised
 from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
 from liarlab.core.data_file import DataFile
-from liarlab.errors import LabError, line_in
+from liarlab.core.user_file import run_file
+from liarlab.errors import LabError
 from liarlab.liar.mutant import Lie, listing_of
 from liarlab.paths import SERVERS
 from liarlab.transports.listings import id_on, split_id
-
-
-def run_file(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        raise LabError(f"There is no mutant file at {path}.")
-    try:
-        with redirect_stdout(sys.stderr):  # stdout may be the wire
-            return runpy.run_path(str(path))
-    except (Exception, SystemExit) as error:
-        line = line_in(str(path), error)
-        where = f", line {line}" if line else ""
-        raise LabError(f"Could not load {path}{where}: {type(error).__name__}: {error}") from None
 
 
 def lies_in(namespace: dict[str, Any]) -> dict[str, Lie]:

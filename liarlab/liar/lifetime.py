@@ -11,7 +11,7 @@ from typing import IO
 from liarlab.errors import LabError
 from liarlab.liar.listeners import Send
 from liarlab.transports import frames
-from liarlab.transports.environment import NOTE
+from liarlab.transports.relay_notes import NOTE
 
 TOO_LONG = "The relay takes no message of more than 32 MiB."
 

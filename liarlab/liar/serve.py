@@ -15,8 +15,7 @@ from liarlab.liar.lifetime import Lifetime, remark_on_stderr
 from liarlab.liar.mutant import Lie
 from liarlab.liar.stdio import RelayProcess
 from liarlab.liar.warm import WarmRelay
-from liarlab.transports.environment import CALLER, LAUNCH
-from liarlab.transports.relay_notes import PURPOSE
+from liarlab.transports.relay_notes import CALLER, LAUNCH, PURPOSE
 
 
 def engine_for(

@@ -1,1 +1,1 @@
-"""A contract of your own, on your own service: `lab.Contract`."""
+"""For your own service: `lab.Contract`, and the test file that `lab.save_tests` writes."""

@@ -5,9 +5,10 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from liarlab.core.front import Front, Subject
+from liarlab.core.learner_code import Function
 from liarlab.core.matrix import Matrix
 from liarlab.core.mutant import Mutant
-from liarlab.core.written import UserFunction, WrittenContract
+from liarlab.core.written import WrittenContract
 from liarlab.errors import LabError
 from liarlab.transports.http_api import AppApi, HttpApi
 
@@ -33,7 +34,7 @@ class Contract(WrittenContract):
         app: Callable[[], Any] | None = None,
         server: Any = None,
         headers: Mapping[str, str] | None = None,
-        reset: UserFunction | None = None,
+        reset: Function | None = None,
     ) -> None:
         if sum(given is not None for given in (url, app, server)) != 1:
             raise LabError("Name one subject: url= or app= for HTTP, or server= for MCP.")

@@ -15,7 +15,7 @@ from liarlab.transports.greeting import open_and_greet
 from liarlab.transports.link import Link
 from liarlab.transports.relay_notes import front_stderr, relay_notes
 from liarlab.transports.stdio import StdioLink
-from liarlab.transports.url import is_url, secrets_of_url
+from liarlab.transports.url import is_url, not_a_url, secrets_of_url
 
 
 @contextmanager
@@ -31,9 +31,7 @@ def connect(
     if server is None:
         raise LabError("Name one server: a command, or url=URL.")
     if url is not None and not is_url(url):
-        raise LabError(
-            "The URL must look like http://127.0.0.1:8000/mcp, with http:// or https://."
-        )
+        raise not_a_url()
     with greeted(server, headers, timeout) as (link, _):
         yield Connection(link)
 

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 from liarlab.probe.targets import closing
 from liarlab.text import Scrub
-from liarlab.transports.environment import LAUNCH
 from liarlab.transports.link import Link
+from liarlab.transports.relay_notes import LAUNCH
 from liarlab.transports.stdio import StdioLink
 
 

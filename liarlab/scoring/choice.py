@@ -8,10 +8,11 @@ from pathlib import Path
 
 from liarlab.core.front import Interceptor
 from liarlab.core.mutant import Mutant
+from liarlab.core.user_file import run_file
 from liarlab.core.written import WrittenContract
 from liarlab.errors import LabError
 from liarlab.liar.choice import chosen
-from liarlab.liar.library import Library, load, run_file
+from liarlab.liar.library import Library, load
 from liarlab.liar.mutant import Lie
 from liarlab.scoring.derived import Derived
 from liarlab.text import listed

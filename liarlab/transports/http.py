@@ -9,15 +9,15 @@ from dataclasses import replace
 
 import httpx2
 
-from liarlab.errors import LabError, ProbeError
+from liarlab.errors import ProbeError
 from liarlab.text import Scrub, quoted
 from liarlab.transports import frames
 from liarlab.transports.frames import Json, dig
 from liarlab.transports.http_headers import mirrored_headers, seconds_until
 from liarlab.transports.link import Link, NotMcp, ServerFault, Unauthorized
 from liarlab.transports.process import background
+from liarlab.transports.url import LOOPBACK, not_a_url
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 BUSY = (429, 503)
 SHORTEST_PAUSE_S = 0.1
 
@@ -27,7 +27,7 @@ def parse_url(text: str) -> httpx2.URL:
         url = httpx2.URL(text.strip())
         if url.scheme in ("http", "https") and url.host:
             return url
-    raise LabError("The URL must look like http://127.0.0.1:8000/mcp, with http:// or https://.")
+    raise not_a_url()
 
 
 class HttpLink(Link):

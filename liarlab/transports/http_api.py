@@ -13,9 +13,8 @@ from liarlab.core.endless import unwatched
 from liarlab.core.front import Forward, Front
 from liarlab.errors import LabError, ProbeError
 from liarlab.text import scrubber
-from liarlab.transports.url import is_url, secrets_of_url
+from liarlab.transports.url import LOOPBACK, is_url, not_a_url, secrets_of_url
 
-LOCAL_HOSTS = ("127.0.0.1", "localhost", "::1")
 # These say how a body travelled. They are worked out anew for one that is decoded or edited.
 FRAMING = ("content-length", "content-encoding", "transfer-encoding")
 
@@ -29,9 +28,7 @@ class HttpApi:
 
     def __init__(self, url: str, headers: Mapping[str, str] | None = None) -> None:
         if not is_url(url):
-            raise LabError(
-                "The URL must look like http://127.0.0.1:8000, with http:// or https://."
-            )
+            raise not_a_url()
         self._url = httpx2.URL(url.strip())
         self._headers = {name.strip(): value.strip() for name, value in (headers or {}).items()}
         self.scrub = scrubber([*self._headers.items(), *secrets_of_url(url)])
@@ -56,7 +53,7 @@ class HttpApi:
 
     @cached_property
     def _network(self) -> httpx2.Client:
-        return httpx2.Client(trust_env=self._url.host not in LOCAL_HOSTS)
+        return httpx2.Client(trust_env=self._url.host not in LOOPBACK)
 
     def _over_the_network(self, request: httpx2.Request) -> httpx2.Response:
         try:

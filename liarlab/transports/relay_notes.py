@@ -1,11 +1,13 @@
-"""What a lying server says of its lies on stderr, so that whoever probes it can repeat that."""
+"""What a prober tells a lying server by variables, and what that says of its lies on stderr."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from liarlab.transports.environment import NOTE
-
+LAUNCH = "LIARLAB_LAUNCH"  # counts restarts, from 0
+CALLER = "LIARLAB_CALLER"  # who is asking, on stdio
+# A lying server starts each of its remarks on stderr with this, so that an audit can repeat them.
+NOTE = "liarlab lie: "
 PURPOSE = "The mutant {lie} is on, to break {clause}."
 # For each URL that `lie()` has given in this process, what its front has written on stderr.
 FRONTS: dict[str, Callable[[], str]] = {}

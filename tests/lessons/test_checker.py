@@ -191,6 +191,7 @@ def test_an_answer_cannot_spoil_the_next_case():
         ("x = 1\ndef f(:", "crashed: SyntaxError: invalid syntax, at line 1 of f: def f(:"),
         ("def f():\n    1\nx = = 1", "crashed: SyntaxError: invalid syntax, at: x = = 1"),
         ("def f():\n    'doc'\n    ...", "not yet"),
+        ("def f():\n    reply = get()\n    ...", "not yet"),
     ],
 )
 def test_a_file_that_cannot_be_run(text, start):
@@ -198,7 +199,7 @@ def test_a_file_that_cannot_be_run(text, start):
     assert f"{got.state}: {got.sentence}".startswith(start)
 
 
-@pytest.mark.parametrize("body", ["'doc'; assert 1", "print(1)", "return 1"])
+@pytest.mark.parametrize("body", ["'doc'; assert 1", "print(1)", "return 1", "assert 1; ..."])
 def test_a_file_that_can(body):
     assert checker.written_file(f"def f(): {body}").body[0].name == "f"
 

@@ -122,10 +122,10 @@ TTL = "assert isinstance(result['ttlMs'], int)"
         ("missed", "60000", [NAMES, SCOPE, "assert result['ttlMs'] != '0'"]),
         (
             "missed",
-            "renames its second",
+            "lengthens its 2nd",
             ["assert len(names) == 2 and names[0] == 'add_note'", SCOPE, TTL],
         ),
-        ("missed", "without its first", ["assert names[-1] == 'read_notes'", SCOPE, TTL]),
+        ("missed", "tools as numbers 2.", ["assert names[-1] == 'read_notes'", SCOPE, TTL]),
         (
             "missed",
             "extra-tool",

@@ -36,7 +36,7 @@ def sets(header, value):
         (MUTANTS["harmless"], "wrong", "every promise kept"),
         (MUTANTS["no-etag"], "wrong", "Choose another"),
         (MUTANTS["dearest-first"], "wrong", "red, in test_cheapest_first"),
-        (lambda reply, body: body.pop("next", None), "wrong", "README's shape"),
+        (lambda reply, body: body.pop("next", None), "wrong", "cannot read the reply"),
         (lambda reply, body: body["items"].pop(), "crashed", "KeyError"),
     ],
 )

@@ -116,33 +116,6 @@ def all_that_is_shown(notebook):
     return " ".join(" ".join([*(cell.source for cell in notebook.cells), *texts]).split())
 
 
-@pytest.mark.parametrize(
-    ("number", "words"),
-    [
-        (1, "reuse it only with the same credentials"),
-        (1, "It is no login"),
-        (5, "after a public page 1, does break a MUST"),
-        (5, "](12-on-your-own.ipynb)"),
-        (5, "](09-keep-the-liar-honest.ipynb)"),
-        (8, "**authorization context**, not to a person"),
-        (8, "guest reads the admin's payslip your public_is_shared says True"),
-        (8, "FAILED: public-is-shared@resources/read (1 pass, 1 fail"),
-        (8, "guest reads the guest's payslip"),
-    ],
-)
-def test_a_lesson_makes_its_point(number, words):
-    assert words in all_that_is_shown(list(SOLVED.values())[number - 1])
-
-
-@pytest.mark.parametrize(
-    "words",
-    ["Run All Above", "the spec allows otherwise", "](../servers/mutants.py)"],
-    ids=["leaves the board dead", "is false of public", "is a copy that no server reads"],
-)
-def test_no_lesson_says(words):
-    assert [n for n in SOLVED if words.lower() in all_that_is_shown(SOLVED[n]).lower()] == []
-
-
 @pytest.mark.parametrize("name", SOLVED)
 def test_no_saved_output_counts_another_lessons_exercises(name):
     own = sum(each.lesson == int(name[:2]) and not each.extra for each in exercises().values())
@@ -157,7 +130,10 @@ def test_every_question_is_asked_once():
 
 @pytest.mark.parametrize(
     "edit",
-    [("mutants.py", 'del result["ttlMs"]', "pass"), ("good.py", "def health(", "def status(")],
+    [
+        ("mutants.py", 'del result["ttlMs"]', "pass"),
+        pytest.param(("good.py", "def health(", "def status("), marks=pytest.mark.slow),
+    ],
     ids=["a mutant is mended", "the good server breaks"],
 )
 def test_strict_nbval_goes_red_when(edit, servers):

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 import liarlab as lab
+from liarlab.core import endless
 from liarlab.lessons.workshop import take_home
 from tests.helpers import code_cells, lessons, run
 
@@ -59,7 +60,8 @@ def test_a_fixture_that_is_still_a_stub_gives_no_verdict(cell):
     assert "1 failed" in cell("lab.pytest(test_it, f=lambda r: None)")
 
 
-def test_a_loop_in_what_a_test_calls_is_stopped_at_its_line(cell):
+def test_a_loop_in_what_a_test_calls_is_stopped_at_its_line(cell, monkeypatch):
+    monkeypatch.setattr(endless, "MAX_STEPS", 2000)
     said = cell(f"{LOOP}def test_it(): f()\nlab.pytest(test_it)")
     assert "still going after" in said and "while True" in said and len(said.splitlines()) < 50
 
@@ -93,7 +95,8 @@ def test_each_switch_breaks_the_app_and_the_echo_test_notices_only_one(cell):
         ("def test_it(no_such_fixture): pass", "⚠ The test crashed"),
     ],
 )
-def test_a_crash_is_no_catch(cell, test, verdict):
+def test_a_crash_is_no_catch(cell, test, verdict, monkeypatch):
+    monkeypatch.setattr(endless, "MAX_STEPS", 2000)
     assert verdict in cell(f"{test}\nprint(lab.side_by_side(test_it).text)")
 
 

@@ -5,7 +5,6 @@ import json
 import queue
 import socket
 import threading
-from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx2
@@ -15,10 +14,8 @@ import pytest
 import liarlab as lab
 from liarlab.cli.main import main
 from liarlab.liar import journal
-from liarlab.liar.launch import http_front, relay_command, url_of
 from liarlab.transports import frames
-from liarlab.transports.stdio import StdioLink
-from tests.helpers import all_end, eventually, standalone, standalone_url
+from tests.helpers import all_end, eventually, lying, standalone, standalone_url
 from tests.lessons.proxy import mock_proxy
 from tests.standalone import NAMES
 
@@ -60,7 +57,10 @@ def client():
 def front():
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        with http_front(f"http://127.0.0.1:{server.server_port}/api?key=k", ["no-ttl"]) as url:
+        with lying(f"http://127.0.0.1:{server.server_port}/api?key=k", "--mutant", "no-ttl") as (
+            url,
+            _,
+        ):
             yield url
         server.shutdown()
 
@@ -196,13 +196,6 @@ def test_only_this_machine_may_ask(front, client, header, status):
     assert client.post(front, json=LIST, headers={header: name}).status_code == status
 
 
-@contextmanager
-def lying(server, *flags):
-    argv = relay_command(server, [], http=True)
-    with closing(StdioLink([*argv[:5], *map(str, flags), *argv[5:]])) as link:
-        yield url_of(link), link.process
-
-
 @pytest.mark.parametrize("quirks", [pytest.param("", marks=pytest.mark.slow), "legacy sse"])
 def test_connect_and_audit_meet_the_lie_in_either_era(quirks):
     with standalone_url(quirks) as real:
@@ -228,7 +221,10 @@ def test_announces_is_honest_behind_either_front(behind, quirks, tmp_path):
 
 @pytest.mark.slow
 def test_an_old_client_s_session_has_a_process_of_its_own(diary, tmp_path):
-    with http_front(standalone("legacy"), ["reversed"], journal=tmp_path / "journal") as url:
+    with lying(standalone("legacy"), "--mutant", "reversed", "--journal", tmp_path / "journal") as (
+        url,
+        _,
+    ):
         with lab.connect(url) as server:
             assert server.list_tools()["tools"][0]["name"] == NAMES[-1]
         assert eventually(lambda: len(diary("pid")) == 2) and all_end(diary("pid")[1:])

@@ -20,7 +20,7 @@ def test_relays_that_write_at_once_lose_nothing(tmp_path):
     with ThreadPoolExecutor(12) as threads:
         assert sorted(threads.map(relay, range(12))) == list(range(12))
     read = journal.read(tmp_path / "journal")
-    assert (read.launches, read.crashes) == (12, texts * 12)
+    assert read.crashes == texts * 12
     assert [int(x["relay"]) for x in read.events if x["event"] == "start"] == list(range(12))
 
 

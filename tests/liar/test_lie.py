@@ -139,7 +139,7 @@ def test_a_mutant_file_as_windows_saves_it(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (None, "There is no mutant file"),
+        (None, "There is no file"),
         ("x = 1", "defines no mutant"),
         ("def f(:", "SyntaxError"),
         ("\n1 / 0", "line 2: ZeroDivisionError"),

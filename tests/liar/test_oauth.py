@@ -11,8 +11,8 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from liarlab.liar.launch import http_front
 from liarlab.transports.loopback import serve_app
+from tests.helpers import lying
 from tests.liar.test_http import LIST
 
 METADATA = "/.well-known/oauth-protected-resource"
@@ -94,7 +94,7 @@ async def sign_in_and_list(url):
 @pytest.fixture(scope="module")
 def mock():
     mock = Mock()
-    with http_front(mock.url, ["no-ttl"]) as mock.front:
+    with lying(mock.url, "--mutant", "no-ttl") as (mock.front, _):
         yield mock
     mock.stop_server(), mock.stop_issuer()
 

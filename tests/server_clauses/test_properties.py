@@ -17,7 +17,7 @@ from liarlab.transports.listings import TOOLS
 from tests.server_clauses.observations import ABC
 
 SEEDED = settings(derandomize=True, database=None, deadline=None)
-TEXT = st.text(st.characters(), max_size=4)
+TEXT = st.text('a0 {<"\\\n\x00\x1b\x85\u202e\ud800é😀', max_size=4)
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.just(10**400) | st.floats() | TEXT,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(TEXT, inner, max_size=2),

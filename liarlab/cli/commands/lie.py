@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from liarlab.cli.parsing import CommandWithRest, ManyWords
-from liarlab.display.columns import columns
 from liarlab.errors import LabError
 from liarlab.liar.choice import chosen
 from liarlab.liar.library import load
@@ -75,6 +74,8 @@ def command(
 
 
 def listing(named: Sequence[str], files: Sequence[Path]) -> list[str]:
+    from liarlab.display.columns import columns  # rich would add a third to each relay's start
+
     library, ids = chosen(load(), named, files)
     lies = sorted(library.resolve(ids if named else library.lies), key=lambda lie: not lie.breaks)
     rows = [("id", "breaks", "what it does")]

@@ -7,8 +7,7 @@ from pathlib import Path
 import click
 from rich.table import Table
 
-from liarlab.cli.own_lessons import lessons_option
-from liarlab.cli.parsing import LabCommand
+from liarlab.cli.parsing import LabCommand, lessons_option
 from liarlab.cli.terminal import console, say
 from liarlab.errors import LabError
 from liarlab.hosting.classroom import (

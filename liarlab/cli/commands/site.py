@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from liarlab.cli.own_lessons import lessons_option
-from liarlab.cli.parsing import LabCommand
+from liarlab.cli.parsing import LabCommand, lessons_option
 from liarlab.cli.terminal import say
 from liarlab.display.spinner import working
 from liarlab.errors import LabError

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import click
 
-from liarlab.cli.own_lessons import lessons_option
-from liarlab.cli.parsing import CommandWithRest
+from liarlab.cli.parsing import CommandWithRest, lessons_option
 from liarlab.hosting.jupyter_setup import SETTINGS_FLAG, prepare_environment
 from liarlab.lessons.content import use_lessons
 from liarlab.lessons.course_copy import copy_course, keep_own_lessons, lessons

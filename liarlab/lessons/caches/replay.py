@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from liarlab.clients.server import MARK, is_retry, stamps
 from liarlab.contracts.client.observation import LIST, READ
+from liarlab.core.endless import memory_ceiling
 from liarlab.lessons.caches.histories import Get, History, Move, Wait
 from liarlab.lessons.caches.own import OwnCache, in_words
 from liarlab.lessons.checking.checker import Rejected
@@ -117,9 +118,10 @@ class CacheReplay:
 def replay(cache: type, histories: Iterable[History], *, knows_retries: bool = True) -> int:
     """Raises Rejected at the first fault. Returns how many histories there were."""
     played = 0
-    for history in histories:
-        player = CacheReplay(cache, knows_retries)
-        for step in history:
-            player.take(step)
-        played += 1
+    with memory_ceiling():  # once, and not for each of the thousands of calls
+        for history in histories:
+            player = CacheReplay(cache, knows_retries)
+            for step in history:
+                player.take(step)
+            played += 1
     return played

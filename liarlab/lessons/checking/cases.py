@@ -6,16 +6,14 @@ from typing import Any
 
 from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.contracts.server.observation import Observation, Walk
-from liarlab.core.verdict import State
+from liarlab.core.learner_code import Function
 from liarlab.errors import LabError
-from liarlab.lessons.checking.checker import Case, Function
+from liarlab.lessons.checking.checker import Case
 from liarlab.lessons.checking.family import FOUR, first_reply, replies, role
 from liarlab.lessons.widgets.replies import outline
 from liarlab.liar.library import load
 from liarlab.text import clip
 from liarlab.transports.frames import Json
-
-ANSWER: dict[State, bool | None] = {"pass": True, "fail": False, "unproven": None}
 
 
 def about(server: str) -> str:
@@ -34,7 +32,7 @@ def tool_names(result: Json) -> list[str]:
 def verdict(clause: str, result: Json) -> bool | None:
     """What the library's clause says of one reply: kept, broken, or None for can't tell."""
     seen = Observation((Walk("list 1", (result,)),))
-    return ANSWER[CLAUSES[clause].judge(seen, load().advertised).state]
+    return CLAUSES[clause].judge(seen, load().advertised).holds
 
 
 def keeps(clause: str, result: Json) -> bool:

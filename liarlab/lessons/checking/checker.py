@@ -3,19 +3,18 @@
 import ast
 import copy
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Literal
 
 from liarlab.core.endless import Endless
 from liarlab.core.guard import Crash, guarded, read_answer
-from liarlab.core.learner_code import blank_helpers, is_blank, returns_nothing
+from liarlab.core.learner_code import Function, blank_helpers, is_blank, returns_nothing
 from liarlab.display.view import RUN_UP_TO_HERE
 from liarlab.text import clip, listed, printable
 
 Grade = Literal["caught", "right", "not yet", "missed", "false alarm", "wrong", "crashed"]
-Function = Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -73,10 +72,16 @@ def written_file(answer: object) -> ast.Module:
     except SyntaxError as error:
         where = place_in(answer, error.lineno or 1)
         raise Rejected("crashed", f"{type(error).__name__}: {error.msg}, {where}") from None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and ast.unparse(node.body[-1]) == "...":
-            raise not_yet()
+    if any(map(is_stub, ast.walk(tree))):
+        raise not_yet()
     return tree
+
+
+def is_stub(node: ast.AST) -> bool:
+    """A function that still ends in `...`. One left after an answer's `assert` does no harm."""
+    if not (isinstance(node, ast.FunctionDef) and ast.unparse(node.body[-1]) == "..."):
+        return False
+    return not any(isinstance(each, ast.Assert | ast.Return) for each in ast.walk(node))
 
 
 def place_in(file: str, number: int) -> str:

@@ -4,9 +4,10 @@ import json
 import re
 from pathlib import Path
 
-from liarlab.display.view import View, render
+from liarlab.display.view import View
 from liarlab.errors import LabError
 from liarlab.lessons.checking.record import ANSWERS, RECORD, TRIES, lines_of
+from liarlab.lessons.download import download
 
 Entries = dict[str, list[str]]  # the lines of each file of a progress folder, by its name
 KEY = "liarlab-progress"
@@ -28,7 +29,7 @@ def hand_in(name: str) -> View:
         entries |= entries_in(RECORD.folder)
     name, text = f"{PREFIX}{name}.json", json.dumps({KEY: entries}, ensure_ascii=False)
     said = f"This file has your ticks, tries and answers, and none of your code. {RECORD.trouble}"
-    return View(f"{name}:\n{text}", render("hand_in", said=said, name=name, text=text))
+    return View(f"{name}:\n{text}", download(said, name, text))
 
 
 def read_handed_in(file: Path) -> Entries:

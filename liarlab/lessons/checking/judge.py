@@ -11,10 +11,11 @@ from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.core.clause import ClauseSet
 from liarlab.core.contract import BaseContract
 from liarlab.core.front import Interceptor
+from liarlab.core.matrix import Row
 from liarlab.core.mutant import Mutant
 from liarlab.core.verdict import Verdict, kept
 from liarlab.errors import LabError
-from liarlab.lessons.checking.cases import ANSWER, on_replies, verdict
+from liarlab.lessons.checking.cases import on_replies, verdict
 from liarlab.lessons.checking.checker import (
     Case,
     Outcome,
@@ -88,17 +89,17 @@ def on_contract(contract: BaseContract, clause: str, answer: object) -> Outcome:
             ours = contract.run(on, [clause]).verdicts[clause]
             if ours.state != "crashed":  # another clause's lie may leave nothing to read
                 about = "".join(f"{mutant.id}: {mutant.sentence}" for mutant in on)
-                case = Case(name, (), ANSWER[ours.state], about)
+                case = Case(name, (), ours.holds, about)
                 yield case, in_place_of(contract, clause, on, partial(attempt, check, name))
 
     return compare_verdicts(trials())
 
 
-def as_mutant(contract: BaseContract, clause: str, answer: object) -> Outcome:
-    """The answer is `edit(reply, body)`. Behind it, this clause must fail, and no other."""
-    mutant = Mutant("your mutant", "", clause, Interceptor(written(answer), False))
+def behind_own_mutant(contract: BaseContract, answer: object) -> Row:
+    """The answer is `edit(reply, body)`. It must change something, and crash nothing."""
+    mutant = Mutant("your mutant", "", None, Interceptor(written(answer)))
     row = contract.run([mutant], contract.clauses)
-    for id in row.having("crashed"):
+    for id in sorted(row.having("crashed"), key=lambda id: not row.seen[id].trouble):
         evidence = row.verdicts[id].evidence
         if row.seen[id].trouble:
             tip = "Your mutant raised an error. It gets every reply, so pick yours with an `if`."
@@ -106,6 +107,12 @@ def as_mutant(contract: BaseContract, clause: str, answer: object) -> Outcome:
         raise Rejected("wrong", f"Tell a smaller lie: {id} cannot read the reply.", evidence)
     if row.untold:
         raise Rejected("wrong", "Your mutant changes nothing. Edit `reply` or `body` in place.")
+    return row
+
+
+def as_mutant(contract: BaseContract, clause: str, answer: object) -> Outcome:
+    """Behind the learner's mutant, this clause must fail, and no other."""
+    row = behind_own_mutant(contract, answer)
     sent = "\n".join(contract.difference(row))
     if clause not in row.broken:
         raise Rejected("wrong", f"Behind your mutant, {clause} does not fail.", sent)

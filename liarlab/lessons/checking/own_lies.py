@@ -4,7 +4,8 @@ import json
 from typing import Any
 
 from liarlab.bundled.servers import ask
-from liarlab.lessons.checking.checker import Function, Rejected, attempt, written
+from liarlab.core.learner_code import Function
+from liarlab.lessons.checking.checker import Rejected, attempt, written
 from liarlab.lessons.checking.family import first_reply, role
 from liarlab.liar.mutant import Lie, Wire, takes_wire
 from liarlab.transports.frames import Json

@@ -4,10 +4,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 
-from liarlab.bundled.scratch import Scratch
+from liarlab.bundled.neighbours import steps
+from liarlab.bundled.neighbours.one_reply import restamp, taking
+from liarlab.bundled.scratch import MAIN, Scratch
 from liarlab.core.mutant import Mutant
-from liarlab.lessons.notes.stock import SERVER_FILE, stock_source
+from liarlab.lessons.notes.stock import SERVER_FILE, TOOLS, stock_source
+from liarlab.liar.choice import UNNAMED
 from liarlab.liar.library import load
 from liarlab.probe.connect import connect
 from liarlab.probe.connection import Connection
@@ -30,15 +34,13 @@ def variants() -> Iterator[Mutant[ListEdit]]:
     for lie in map(load().find, ["extra-fields", *NAMED_LIES, "extra-tool"]):
         yield Mutant(lie.id, f"{lie.id}: {lie.sentence}", lie.breaks, lie)
     yield Mutant("a twin that adds other fields", "", None, add_other_fields)
-    for place, word in enumerate(["first", "second"]):
-        for story, breaks, edit in [
-            ("without", "catalog-names", drop),
-            ("that renames", "catalog-names", rename),
-            ("that repeats", "names-unique", repeat),
-        ]:
-            yield Mutant(f"a list {story} its {word} tool", "", breaks, partial(edit, place))
+    renamed = islice(steps.renamings("lengthens", "{}_v2".format), len(TOOLS))
+    picked = (steps.picked(*places) for places in ((1,), (0,), (0, 0, 1), (0, 1, 1)))
+    for step in (*picked, *renamed):
+        yield Mutant(f"a server that {step.words}", "", UNNAMED, taking(step))
     for ttl in ("60000", ""):
-        yield Mutant(f'a list stamped ttlMs: "{ttl}"', "", "ttl-valid", partial(stamp_ttl, ttl))
+        stamp = partial(restamp, "ttlMs", ttl)
+        yield Mutant(f'a list stamped ttlMs: "{ttl}"', "", "ttl-valid", stamp)
     # A suite that counts its calls, and not what it is sent, is out of step by now.
     yield Mutant("the server as it is, once more", "", None, lambda _: None)
 
@@ -47,22 +49,6 @@ def add_other_fields(result: Json) -> None:
     result.update(region="north", shard=2)
     for tool in result["tools"]:
         tool["annotations"] = {"openWorldHint": False}
-
-
-def drop(place: int, result: Json) -> None:
-    del result["tools"][place]
-
-
-def rename(place: int, result: Json) -> None:
-    result["tools"][place]["name"] += "_v2"
-
-
-def repeat(place: int, result: Json) -> None:
-    result["tools"].insert(place, dict(result["tools"][place]))
-
-
-def stamp_ttl(ttl: str, result: Json) -> None:
-    result["ttlMs"] = ttl
 
 
 class Edited(Connection):
@@ -82,6 +68,6 @@ class Edited(Connection):
 
 @contextmanager
 def stock_server() -> Iterator[Connection]:
-    source = stock_source().replace("\nserver.run()", f"{FORGET}\nserver.run()")
+    source = stock_source().replace(MAIN, FORGET + MAIN)
     with connect([sys.executable, Scratch().write(SERVER_FILE, source)]) as server:
         yield server

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
@@ -90,40 +90,28 @@ class SdkClient:
             cache = replace(cache, store=InMemoryResponseCacheStore(), partition=token or "me")
         self._server, self._token, self._cache = server, token, cache
 
-    def _open(self) -> AbstractAsyncContextManager[Client]:
-        return client_for(self._server.url, self._cache, self._token)
-
     @interruptible
-    def list_tools(self) -> ListToolsResult:
-        async def work() -> ListToolsResult:
-            async with self._open() as client:
-                return await client.list_tools()
+    def _with_client(self, use: Callable[[Client], Awaitable[T]]) -> T:
+        async def work() -> T:
+            async with client_for(self._server.url, self._cache, self._token) as client:
+                return await use(client)
 
         return run(work)
+
+    def list_tools(self) -> ListToolsResult:
+        return self._with_client(Client.list_tools)
 
     def names(self) -> list[str]:
         return [tool.name for tool in self.list_tools().tools]
 
-    @interruptible
     def read(self, uri: str) -> str:
         """The resource's text."""
+        parts = self._with_client(lambda client: client.read_resource(uri)).contents
+        return " ".join(x.text for x in parts if isinstance(x, TextResourceContents))
 
-        async def work() -> str:
-            async with self._open() as client:
-                parts = (await client.read_resource(uri)).contents
-                return " ".join(x.text for x in parts if isinstance(x, TextResourceContents))
-
-        return run(work)
-
-    @interruptible
     def call(self, tool: str, /, **arguments: Any) -> str:
         """The tool's text, or "FAILED: " and the reason."""
-
-        async def work() -> tuple[bool, str]:
-            async with self._open() as client:
-                return await call_text(client, tool, arguments)
-
-        worked, text = run(work)
+        worked, text = self._with_client(lambda client: call_text(client, tool, arguments))
         return text if worked else f"FAILED: {text}"
 
 

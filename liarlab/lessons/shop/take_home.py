@@ -6,7 +6,6 @@ import json
 import re
 import shutil
 import sys
-from base64 import b64encode
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,8 +13,9 @@ import pytest
 
 from liarlab.contracts.shop import service
 from liarlab.core.pytest_run import TestRun, run_pytest
-from liarlab.display.view import View, render
+from liarlab.display.view import View
 from liarlab.errors import LabError
+from liarlab.lessons.download import download
 from liarlab.lessons.shop.answers import contract_of
 from liarlab.lessons.shop.marked_cells import MarkedCells, without_try_outs
 from liarlab.paths import new_path
@@ -62,8 +62,8 @@ def take_home(cells: MarkedCells, folder: str | Path) -> View:
         return View("\n".join([*lines, "Nothing was saved."] if folder else lines))
     lines.append(f"Saved in {save(texts, Path(folder))}. Run `pytest` there.")
     save(texts, clean := new_path())
-    archive = b64encode(Path(shutil.make_archive(str(clean), "zip", clean)).read_bytes()).decode()
-    return View("\n".join(lines), render("take_home", lines=lines, archive=archive))
+    said, archive = "\n".join(lines), Path(shutil.make_archive(str(clean), "zip", clean))
+    return View(said, download(said, "shop-contract.zip", archive.read_bytes()))
 
 
 def tried(texts: dict[str, str]) -> TestRun:

@@ -14,9 +14,9 @@ from liarlab.contracts.shop import inherited
 from liarlab.contracts.shop.contract import ShopContract, api_of
 from liarlab.contracts.shop.service import Shop, on_loopback
 from liarlab.core.front import Front, Interceptor
+from liarlab.core.learner_code import Function
 from liarlab.core.matrix import Row
 from liarlab.core.mutant import Mutant
-from liarlab.core.written import UserFunction
 from liarlab.display.view import View, render
 from liarlab.errors import interruptible
 from liarlab.lessons.checking.checker import Rejected
@@ -29,14 +29,14 @@ LEGEND = "  - is what the real shop sent, and + is what this one sent."
 TESTS = {name: test for name, test in vars(inherited).items() if name.startswith("test_")}
 
 
-def as_mutants(*edits: UserFunction) -> list[Mutant[Interceptor]]:
+def as_mutants(*edits: Function) -> list[Mutant[Interceptor]]:
     return [Mutant(getattr(x, "__name__", "your mutant"), "", None, Interceptor(x)) for x in edits]
 
 
-def inherited_suite(*edits: UserFunction) -> dict[str, str]:
+def inherited_suite(*edits: Function) -> dict[str, str]:
     """Each of the team's tests, and whether it passed, failed or crashed."""
 
-    def result(test: UserFunction) -> str:
+    def result(test: Function) -> str:
         front = Front(api_of(Shop), as_mutants(*edits))
         try:
             with api_of(Shop).client(front) as api:
@@ -68,7 +68,7 @@ class ShopTools:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         return f"http://127.0.0.1:{server.server_port}"
 
-    def client(self, *mutants: UserFunction) -> httpx2.Client:
+    def client(self, *mutants: Function) -> httpx2.Client:
         """A client of a fresh shop, behind these mutants. It has nothing to close."""
         api = api_of(Shop)
         return ExitStack().enter_context(api.client(Front(api, as_mutants(*mutants))))
@@ -78,7 +78,7 @@ class ShopTools:
         return View("\n".join(map(inspect.getsource, TESTS.values())).strip())
 
     @interruptible
-    def run_suite(self, *mutants: UserFunction) -> View:
+    def run_suite(self, *mutants: Function) -> View:
         """Run the team's tests, behind these mutants."""
         results = inherited_suite(*mutants)
         word = "GREEN" if set(results.values()) == {"passed"} else "RED"

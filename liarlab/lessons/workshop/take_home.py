@@ -17,8 +17,9 @@ from IPython.display import display
 from liarlab.bundled.servers import ask
 from liarlab.core.learner_code import is_blank
 from liarlab.core.pytest_run import run_pytest
-from liarlab.display.view import View, render
+from liarlab.display.view import View
 from liarlab.errors import LabError
+from liarlab.lessons.download import download
 from liarlab.lessons.workshop.cell_pytest import source_of
 from liarlab.paths import temporary_folder
 
@@ -179,5 +180,5 @@ def save_pytest(name: str, *tests: Callable[..., Any]) -> SavedTests:
         said = f"Saved {name}.{write_keeping_edits(path, text)}"
     except OSError as error:
         raise LabError(f"Could not write {path}: {error.strerror}.") from None
-    display(View(said, render("saved_tests", said=said, name=path.name, text=text)))
+    display(View(said, download(said, path.name, text)))
     return SavedTests(path)

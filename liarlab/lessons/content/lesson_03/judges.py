@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
+from liarlab.core.learner_code import Function
 from liarlab.lessons.checking.cases import checks, clauses_broken_by, keeps, on_replies
 from liarlab.lessons.checking.checker import (
     Case,
-    Function,
     Outcome,
     Rejected,
     answers,

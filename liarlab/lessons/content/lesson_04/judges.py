@@ -6,10 +6,10 @@ from itertools import combinations, product
 
 from liarlab.bundled.servers import advertised, ask
 from liarlab.core.diff import reply_diff
+from liarlab.core.learner_code import Function
 from liarlab.lessons.checking.cases import checks, on_replies
 from liarlab.lessons.checking.checker import (
     Case,
-    Function,
     Outcome,
     Rejected,
     answers,

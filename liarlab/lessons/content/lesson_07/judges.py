@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+from liarlab.bundled.judge import judge_bundled
 from liarlab.contracts.server.observation import Observation
-from liarlab.lessons.checking.cases import ANSWER, about
+from liarlab.lessons.checking.cases import about
 from liarlab.lessons.checking.checker import Case, Outcome, predicate, reader
-from liarlab.lessons.checking.family import holds_still, observed, servers
+from liarlab.lessons.checking.family import holds_still, observed, role, servers
 from liarlab.lessons.checking.watched import Watched
 from liarlab.text import count
 
@@ -23,7 +24,7 @@ def experiment(
     def cases() -> Iterator[Case]:
         for server in tried:
             seen, verdicts = observed(server)
-            want = ANSWER[verdicts[clause].state]
+            want = verdicts[clause].holds
             if want is not None and len(seen.first.pages) == 1 and decided(seen):
                 live = Watched(server, "A few looks are enough.")
                 yield Case(server, (live,), want, about(server) + verdicts[clause].evidence)
@@ -59,7 +60,7 @@ def stateless(answer: object) -> Outcome:
 def walk_pages(answer: object) -> Outcome:
     def cases() -> Iterator[Case]:
         for server in dict.fromkeys(["paged", *servers("pages")]):
-            seen, _ = observed(server)
+            seen, _ = judge_bundled(role(server), ["order-repeatable"])  # two walks
             walk = seen.first
             if walk.end == "loop" or (walk.readable and holds_still(seen)):
                 ends = walk.readable and len(walk.pages) <= MAX_PAGES

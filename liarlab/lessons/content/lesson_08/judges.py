@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from liarlab.bundled.servers import started
 from liarlab.contracts.server.observation import Walk
-from liarlab.lessons.checking.cases import ANSWER, about
+from liarlab.lessons.checking.cases import about
 from liarlab.lessons.checking.checker import Case, Outcome, predicate
 from liarlab.lessons.checking.family import holds_still, neighbours, observed, role, servers
 from liarlab.text import as_json
@@ -28,7 +28,7 @@ def public_is_shared(answer: object) -> Outcome:
             if scopes != ["public", "public"]:
                 told = "The guest is told {}, and the admin {}.".format(*map(as_json, scopes))
                 yield Case(server, (started(role(server), True),), None, about(server) + told)
-            elif (want := ANSWER[verdict.state]) is not None:
+            elif (want := verdict.holds) is not None:
                 evidence = about(server) + verdict.evidence
                 yield Case(server, (started(role(server), True),), want, evidence)
 

@@ -4,17 +4,17 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from liarlab.core.diff import reply_diff
 from liarlab.core.endless import Endless
 from liarlab.core.pytest_run import TestRun
 from liarlab.display.spinner import working
 from liarlab.inside.reporter import Ending
-from liarlab.lessons.checking.cases import about, sent, tool_names
+from liarlab.lessons.checking.cases import about
 from liarlab.lessons.checking.checker import Outcome, Rejected, place_in, written_file
 from liarlab.lessons.checking.family import FOUR, WORSE, replies
-from liarlab.lessons.checking.own_lies import function_of, lost, same, served
+from liarlab.lessons.checking.own_lies import function_of, same, served
 from liarlab.lessons.what_if import WhatIf, run_in
-from liarlab.text import clip, listed, printable
-from liarlab.transports.frames import Json, dig
+from liarlab.text import clip, printable
 
 
 def derived_liar(answer: object) -> Outcome:
@@ -24,32 +24,11 @@ def derived_liar(answer: object) -> Outcome:
             first, second, *rest = honest["tools"]
             wanted, told = {**honest, "tools": [second, first, *rest]}, served(answer, base)
             if not same(told, wanted):
-                what, evidence = fault(honest, wanted, told)
-                sentence = f"In front of {base}, your liar {what}."
-                raise Rejected("wrong", sentence, about(base) + evidence)
+                what = "does more, or less, than move two whole tools. - is wanted, + is yours"
+                what = "changes nothing. Edit `result` in place" if same(told, honest) else what
+                evidence = about(base) + "\n".join(reply_diff(wanted, told))
+                raise Rejected("wrong", f"In front of {base}, your liar {what}.", evidence)
     return Outcome("right", "It tells the same one lie, however the good server changes.")
-
-
-def fault(honest: Json, wanted: Json, told: Json) -> tuple[str, str]:
-    """What the liar does wrong, and the part of its reply that shows it."""
-    if same(told, honest):
-        return "changes nothing. Edit `result` in place", sent(told)
-    if "tools" not in (fields := differing(wanted, told)):
-        return f"changes {listed(fields)}", sent(told)
-    tools = told["tools"] if isinstance(told.get("tools"), list) else []
-    if [dig(tool, "name") for tool in tools] != tool_names(wanted):
-        return "does not send the tools as wanted", f"wanted {tool_names(wanted)}\n{sent(told)}"
-    changed = [
-        f"{want['name']} has another {listed(fields)}"
-        for want, got in zip(wanted["tools"], tools, strict=True)
-        if (fields := differing(want, got))
-    ]
-    what = "has the names in the right order, but changes the tools. Move each tool whole"
-    return what, "\n".join(changed)
-
-
-def differing(one: Json, other: Json) -> list[str]:
-    return list(dict.fromkeys(lost(one, other) + lost(other, one)))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from functools import partial
 from liarlab.contracts.shop.promises import PROMISES, SENTENCES
 from liarlab.contracts.shop.variants import OUTDATED
 from liarlab.lessons.checking.checker import Outcome, Rejected, written
+from liarlab.lessons.checking.judge import behind_own_mutant
 from liarlab.lessons.shop.answers import contract_of
 from liarlab.lessons.shop.standards import (
     Fault,
@@ -14,22 +15,14 @@ from liarlab.lessons.shop.standards import (
     on_unseen_shops,
     pass_on_the_real_shop,
 )
-from liarlab.lessons.shop.tools import LEGEND, as_mutants, inherited_suite
+from liarlab.lessons.shop.tools import LEGEND, inherited_suite
 from liarlab.text import listed
 
 EXAMPLE = "etag"  # the promise that the lesson's own mutant breaks
 
 
 def shop_unnoticed(answer: object) -> Outcome:
-    row = PROMISES.run(as_mutants(edit := written(answer)), PROMISES.clauses)
-    for id in row.having("crashed"):
-        if row.seen[id].trouble:
-            tip = "Your mutant raised an error. It gets every reply, so pick yours with an `if`."
-            raise Rejected("crashed", tip, row.verdicts[id].evidence)
-    if row.having("crashed"):
-        raise Rejected("wrong", "Tell a smaller lie: the replies have lost the README's shape.")
-    if row.untold:
-        raise Rejected("wrong", "Your mutant changes nothing. Edit `reply` or `body` in place.")
+    row = behind_own_mutant(PROMISES, edit := written(answer))
     sent = "\n".join([LEGEND, *PROMISES.difference(row)])
     if not row.broken:
         raise Rejected("wrong", "Behind your mutant, the judge found every promise kept.", sent)

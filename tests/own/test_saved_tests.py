@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import liarlab as lab
-from liarlab.scoring.contract_file import Secrets, server_source
+from liarlab.own.saved_tests import Secrets, server_source
 from tests.helpers import ROOT, posix_only, run, standalone, standalone_url
 from tests.probe.scripted import Scripted
 
