@@ -84,8 +84,8 @@ def links(lesson: Lesson, course: Mapping[int, Lesson], folder: str) -> Notebook
 
 def folds(cell: NotebookNode) -> list[NotebookNode]:
     """A double click opens a cell's source, so hints do not share a cell with the solution."""
-    parts = re.split(r"\n(?=<details><summary>Solution)", cell.source)
-    cells = [markdown(cell.id + "-solution" * n, part) for n, part in enumerate(parts)]
+    hints, *rest = re.split(r"\n(?=<details><summary>Solution)", cell.source, maxsplit=1)
+    cells = [markdown(cell.id, hints), *(markdown(f"{cell.id}-solution", part) for part in rest)]
     for each in cells:
         each.metadata.editable = False  # with our settings, JupyterLab then keeps it folded
     return cells
