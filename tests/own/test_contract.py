@@ -135,10 +135,11 @@ def test_a_flaky_check_proves_nothing(said):
         (lambda api: api.get("/orders") and None, "cannot tell"),
         (lambda api: api.get("/orders") and "False", "not True, False or None"),
         (lambda api: api.get("/orders").is_success, "new has no mutant"),
-        (lambda api: all(api.get("/orders") for _ in itertools.count()), "more than 1,000 req"),
+        (lambda api: all(api.get("/orders") for _ in itertools.count()), "more than 50 requests"),
     ],
 )
-def test_a_check_that_proves_nothing_makes_the_matrix_false(check, words):
+def test_a_check_that_proves_nothing_makes_the_matrix_false(check, words, monkeypatch):
+    monkeypatch.setattr("liarlab.core.front.MOST_REQUESTS", 50)
     orders = lab.Contract(app=Orders, headers=HEADERS)
     assert not orders.matrix()
     orders.clause(check, id="new")

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from liarlab.bundled.servers import ask
+from liarlab.contracts.server.observation import canonical
 from liarlab.core.learner_code import Function
 from liarlab.lessons.checking.checker import Rejected, attempt, written
 from liarlab.lessons.checking.family import first_reply, role
@@ -43,7 +44,7 @@ def lost(honest: Json, told: Any, path: str = "") -> list[str]:
 
 
 def same(old: Any, new: Any) -> bool:
-    return json.dumps(old, sort_keys=True) == json.dumps(new, sort_keys=True)
+    return canonical(old) == canonical(new)
 
 
 def falsehoods(honest: Json, told: Json) -> list[str]:

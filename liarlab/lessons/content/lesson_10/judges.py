@@ -7,11 +7,11 @@ import pytest
 from liarlab.core.learner_code import blame
 from liarlab.core.pytest_run import TestRun
 from liarlab.display.spinner import working
+from liarlab.lessons.checking.cases import sent
 from liarlab.lessons.checking.checker import Outcome, Rejected, attempt, written, written_file
 from liarlab.lessons.notes import lists, mending, scenarios
 from liarlab.lessons.notes.scenarios import HEALTHY, MUTANTS, UNDONE, NotesScenario
 from liarlab.lessons.notes.stock import SERVER_FILE, TOOLS
-from liarlab.lessons.widgets.replies import outline
 
 OBJECTIONS = AssertionError, pytest.fail.Exception
 
@@ -31,12 +31,12 @@ def stronger_suite(answer: object) -> Outcome:
                 attempt(suite, variant.id, server, allow=OBJECTIONS)
             except OBJECTIONS as error:
                 said = blame(error)
-            sent = "it sent: " + "  ".join(outline(server.list_tools()))
+            reply = sent(server.list_tools())
             if said and not variant.breaks:
                 sentence = f"It fails on {variant.id}, which is honest."
-                raise Rejected("false alarm", sentence, f"{said}\n{sent}")
+                raise Rejected("false alarm", sentence, f"{said}\n{reply}")
             if variant.breaks and not said:
-                evidence = f"{variant.sentence}\n{sent}".strip()
+                evidence = f"{variant.sentence}\n{reply}".strip()
                 raise Rejected("missed", f"No assert fails on {variant.id}.", evidence)
     others = sum(bool(variant.breaks) for variant in variants) - len(lists.NAMED_LIES)
     evidence = (
