@@ -9,10 +9,14 @@ from typing import Any
 from liarlab.hosting.tools import run
 
 PACKAGE = "axe-core@4.14.1"
-# A colour is judged as it is once its transition has ended.
 FAULTS = """async include => {
+    // A colour is judged as it is once its transition has ended.
     document.getAnimations().forEach(each => each.transitionProperty && each.finish())
-    return (await axe.run({include})).violations.flatMap(
+    // JupyterLab's body is 0 px tall and hides its overflow, so axe would take all text for hidden.
+    if (!document.body.clientHeight) document.body.style.overflow = 'visible'
+    const { violations, inapplicable } = await axe.run({include})
+    if (inapplicable.some(rule => rule.id === 'color-contrast')) return ['axe saw no text']
+    return violations.flatMap(
         rule => rule.nodes.map(node => `${rule.id}: ${node.html} ${node.failureSummary}`))
 }"""
 

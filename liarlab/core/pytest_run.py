@@ -20,19 +20,33 @@ from liarlab.text import quoted
 
 # None of the machine's plugins, and none of pytest's that need threads or file descriptors.
 SETTINGS = """[pytest]
-addopts = -q -rN --tb=short --color=yes --code-highlight=no --capture=sys --disable-plugin-autoload
+addopts = -q -rN --tb=short --color=no --capture=sys --disable-plugin-autoload
   -p no:cacheprovider -p no:faulthandler -p no:threadexception -p no:unraisableexception
 verbosity_test_cases = 1
 console_output_style = classic
 """
 OUTSIDE_SETTINGS = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "CI", "BUILD_NUMBER")
 DIFFERS_BY_RUN = re.compile(r" in \d+\.\d\ds( \([\d:]+\))?| at 0x[0-9a-fA-F]+")
+# pytest's own green and red are too faint on a light notebook, and too dim on a dark one.
+WHITE_ON = "1;38;2;255;255;255;48;2"
+ANSI_STYLES = {
+    r"\bPASSED\b|\b\d+ passed\b": f"{WHITE_ON};17;99;41",
+    r"\b(FAILED|ERROR)\b|\b\d+ (failed|errors?)\b": f"{WHITE_ON};179;38;30",
+    r"(?m)^E  .*": "1",
+}
 
 
 @dataclass(frozen=True, repr=False)
 class TestRun:
     endings: list[Ending]
     report: str = ""  # what pytest printed, less the time
+
+    @property
+    def coloured_report(self) -> str:
+        report = self.report
+        for words, style in ANSI_STYLES.items():
+            report = re.sub(words, f"\x1b[{style}m\\g<0>\x1b[0m", report)
+        return report
 
     @property
     def problems(self) -> list[Ending]:

@@ -48,7 +48,7 @@ class ChangedServers:
 
 class ShownRun(TestRun):
     def __repr__(self) -> str:
-        return self.report
+        return self.coloured_report
 
 
 @contextmanager

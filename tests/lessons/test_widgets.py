@@ -3,7 +3,9 @@
 Set LIARLAB_SHOTS=DIR to keep screenshots.
 """
 
+import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ import pytest
 from liarlab.display.view import RUN_UP_TO_HERE
 from tests.helpers import eventually
 from tests.jupyterlab import CELLS, WINDOW, chromium_page, jupyterlab
+from tests.scoring.suites import PYTEST, project
 from tools.axe import violations
 from tools.browser import can_run
 from tools.firefox import PROGRAM, firefox
@@ -24,6 +27,9 @@ api = lab.Contract(app=lambda: app)
 for n in range(20): api.clause(lambda client: "ETag" in client.get("/").headers, id=f"clause-{n}")
 api.mutant(lambda reply, body: body.update(a=1), breaks="clause-0", id="adds-a-field")
 api.matrix()"""
+SERVER = [sys.executable, "../servers/good.py"]
+CLIENT = [sys.executable, "-m", "liarlab.clients.drivers.bundled", "deaf"]
+SCORED = "def test_it(): assert api.get('/book').json()['title'] == 'Dune'"
 OTHERS = [
     'lab.client_board(["deaf", "one-slot", "no-cache"], on=["one-slot", "no-cache"])',
     'lab.timeline("counts-down")',
@@ -34,11 +40,34 @@ OTHERS = [
     'lab.table({"good": {"a": True, "b": False, "c": None}})',
     'lab.diff(lab.ask("good"), lab.ask("worse"))',
     "lab.progress(2)",
+    'def test_stamp(result): assert "ttlMs" in result\nlab.side_by_side(test_stamp)',
+    'lab.pytest(test_stamp, result=lab.ask("good"))\n'
+    'lab.pytest(test_stamp, result=lab.ask("worse"))',
+    'lab.save_pytest("test_saved.py", test_stamp)',
+    'lab.quiz("before")',
+    'lab.hand_in("one")',
+    f'lab.audit(lab.lie({SERVER}, "no-ttl"), only=["ttl-present", "catalog-names", "ttl-valid"])',
+    f"lab.audit_client({CLIENT})",
+    f"score = lab.score({PYTEST}, folder='scored')\ndisplay(score, score.page())",
 ]
-OURS = ".jp-OutputArea-output .mathjax_ignore"
+OURS = ".jp-OutputArea-output .mathjax_ignore, .jp-OutputArea-output[data-mime-type$=stdout]"
 BOARD, CHOICES = ".liarlab-live .liarlab-board", ".liarlab-live .liarlab-question"
+# Scroll to the top, and say whether the last output is in the window too.
+ALL_IN_VIEW = """() => {
+    document.querySelector('.jp-NotebookPanel .jp-WindowedPanel-outer').scrollTop = 0
+    return document.querySelector('.liarlab-frame').getBoundingClientRect().bottom < innerHeight
+}"""
+SCROLLING = """[...document.querySelectorAll('.jp-OutputArea:has(.liarlab-live)')]
+    .flatMap(area => [area, ...area.querySelectorAll('*')])
+    .filter(part => /auto|scroll/.test(getComputedStyle(part).overflowY)
+        && part.scrollHeight > part.clientHeight)
+    .map(part => `${part.className}: ${part.scrollHeight} in ${part.clientHeight}`)"""
 SHOWN = """selector => [...document.querySelectorAll(selector)]
     .filter(part => part.checkVisibility({visibilityProperty: true})).map(part => part.innerText)"""
+ANSWER_A_QUIZ = """document.querySelector('.liarlab-live .liarlab-quiz')
+    .querySelectorAll('label:last-of-type input').forEach(choice => choice.click())"""
+FRAME_IS_DARK = """document.querySelector('.liarlab-frame').contentWindow
+    .matchMedia('(prefers-color-scheme: dark)').matches"""
 # Words that are squeezed into a narrow column, or that stick out of their output.
 UNREADABLE = """selector => [...document.querySelectorAll(selector)].flatMap(output =>
     [...output.querySelectorAll('p, li, label, small, code, .ll-card')].filter(part => {
@@ -95,17 +124,28 @@ def focused(lab):
 
 
 def test_every_output_is_accessible_in_both_themes_and_readable_on_a_phone(lab):
-    run(lab, "all.ipynb", QUESTION, OR_BOARD, *OTHERS, widgets=6)
+    (scored := lab.folder / "notebooks" / "scored").mkdir()
+    project(scored, SCORED)
+    run(lab, "all.ipynb", QUESTION, OR_BOARD, *OTHERS, widgets=8)
     assert all(out["output_type"] != "error" for cell in lab.cells() for out in cell["outputs"])
     lab.page.click(f"{CHOICES} input")
     lab.page.click(f"{BOARD} [name=no-ttl]")
-    wait_for_widgets(lab, 6)
+    lab.page.evaluate(ANSWER_A_QUIZ)
+    wait_for_widgets(lab, 8)
+    lab.page.click(".liarlab-live .liarlab-quiz button")
+    expect(lab, ".liarlab-live .liarlab-quiz", "You got")
     lab.page.evaluate("document.querySelectorAll('.jp-Cell details').forEach(x => x.open = true)")
-    lab.page.set_viewport_size({"width": 1280, "height": 6000})  # axe reads colours on screen only
+    lab.page.evaluate("document.querySelector('.liarlab-frame').style.height = '600px'")
+    lab.page.set_viewport_size({"width": 1280, "height": 14_000})
     for theme in ("Dark", "Light"):
         lab.theme(theme)
+        lab.page.wait_for_function(ALL_IN_VIEW)  # axe reads colours on screen only
         photograph(lab, theme)
         assert violations(lab.page, OURS) == []
+        lab.page.wait_for_function(f"{FRAME_IS_DARK} == {json.dumps(theme == 'Dark')}")
+        if lab.browser == "chromium":  # our driver of Firefox cannot enter a frame
+            assert violations(lab.page.frames[-1]) == []
+    settles(lambda: lab.page.evaluate(SCROLLING), [])
     lab.page.evaluate("jupyterapp.shell.collapseLeft()")
     lab.page.set_viewport_size({"width": 390, "height": 6000})
     lab.page.wait_for_function(f"document.querySelector('{BOARD}').offsetWidth < 390")

@@ -55,4 +55,4 @@ def pytest(*tests: Callable[..., Any], **fixtures: object) -> None:
     if stubs := [name for name in stubs if name != "<lambda>"]:
         print(f"○ Not yet. Write {' and '.join(stubs)}, then run this cell again.")
     else:
-        print(run_tests(tests, fixtures).report)
+        print(run_tests(tests, fixtures).coloured_report)

@@ -68,7 +68,7 @@ class SideBySide(Panel):
         on = [id for id in LIES if values[id]]
         server = launch(*(shouting() if id == "shouts" else id for id in on))
         fixtures = {"server": server, "result": server.list_tools()}
-        run = run_tests([self._test], fixtures, "--tb=no", "--color=no")
+        run = run_tests([self._test], fixtures, "--tb=no")
         app = open_app(server)
         verdict = VERDICTS[run.green, app.works]
         if errors := [each.why for each in run.problems if each.error not in DECISIONS]:

@@ -147,7 +147,7 @@ class SavedTests:
             text = gutted(text, gut) if gut else text
         except (OSError, UnicodeError, SyntaxError) as error:
             raise LabError(f"Could not read {self.path.name}: {error}") from None
-        print(run_pytest(self.path.name, text).report)
+        print(run_pytest(self.path.name, text).coloured_report)
 
 
 def write_keeping_edits(path: Path, text: str) -> str:
