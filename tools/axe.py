@@ -1,14 +1,11 @@
 """Find accessibility faults in a page with axe-core, which npm fetches once for each run."""
 
-import tarfile
-import tempfile
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from liarlab.hosting.tools import run
+from liarlab.hosting.tools import from_npm
 
-PACKAGE = "axe-core@4.14.1"
+VERSION = "4.14.1"
 FAULTS = """async include => {
     // A colour is judged as it is once its transition has ended.
     document.getAnimations().forEach(each => each.transitionProperty && each.finish())
@@ -23,12 +20,7 @@ FAULTS = """async include => {
 
 @cache
 def script() -> str:
-    with tempfile.TemporaryDirectory() as name:
-        run("fetch axe-core", "npm", "pack", PACKAGE, cwd=Path(name))
-        with tarfile.open(next(Path(name).glob("*.tgz"))) as archive:
-            file = archive.extractfile("package/axe.min.js")
-            assert file
-            return file.read().decode()
+    return from_npm("axe-core", VERSION, ["axe.min.js"])["axe.min.js"].decode()
 
 
 def violations(page: Any, selector: str = "html") -> list[str]:

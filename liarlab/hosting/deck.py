@@ -4,10 +4,7 @@ import base64
 import mimetypes
 import posixpath
 import re
-import tarfile
-import tempfile
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode
@@ -17,20 +14,12 @@ from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 from liarlab.display.view import SCRIPT
 from liarlab.hosting.slides import slides_of
 from liarlab.hosting.templating import SCRIPTS, render
-from liarlab.hosting.tools import run
+from liarlab.hosting.tools import from_npm
 from liarlab.lessons.content import own_lessons
 from liarlab.lessons.course_copy import course_root
 
 REVEAL_VERSION = "6.0.2"
 REVEAL_FILES = ("LICENSE", "dist/reveal.css", "dist/reveal.js", "dist/plugin/notes.js")
-
-
-def fetch_reveal() -> dict[str, bytes]:
-    with tempfile.TemporaryDirectory() as work:
-        run("fetch reveal.js", "npm", "pack", f"reveal.js@{REVEAL_VERSION}", cwd=Path(work))
-        with tarfile.open(Path(work, f"reveal.js-{REVEAL_VERSION}.tgz")) as archive:
-            files = {name: archive.extractfile(f"package/{name}") for name in REVEAL_FILES}
-            return {name: file.read() for name, file in files.items() if file}
 
 
 def data_url(name: str, content: bytes) -> str:
@@ -53,7 +42,7 @@ def deck(lessons: Mapping[int, NotebookNode], as_html: Callable[[NotebookNode], 
         own = slides_of(lesson)
         own[0].notes.append(advice_for(number))
         slides += [(each, as_html(new_notebook(cells=each.cells))) for each in own]
-    files = fetch_reveal() | {
+    files = from_npm("reveal.js", REVEAL_VERSION, REVEAL_FILES) | {
         each.name: each.read_bytes() for each in (SCRIPT, SCRIPTS / "slides.js")
     }
     urls = {name: data_url(name, content) for name, content in files.items()}

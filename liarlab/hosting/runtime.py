@@ -7,14 +7,13 @@ the ones that we need from PyPI, at the lock's versions, and make the lock list 
 import hashlib
 import json
 import sys
-import tarfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
-from liarlab.hosting.tools import run
+from liarlab.hosting.tools import from_npm, run
 from liarlab.hosting.wheels import repack
 
 Packages = dict[str, dict[str, Any]]
@@ -45,14 +44,10 @@ FROM_THIS_ENVIRONMENT = {
 }
 
 
-def fetch_runtime(folder: Path, work: Path) -> None:
-    run("fetch Pyodide", "npm", "pack", f"pyodide@{PYODIDE_VERSION}", cwd=work)
+def fetch_runtime(folder: Path) -> None:
     folder.mkdir(parents=True)
-    with tarfile.open(work / f"pyodide-{PYODIDE_VERSION}.tgz") as archive:
-        for name in FILES:
-            member = archive.extractfile(f"package/{name}")
-            assert member, f"{name} is a regular file"
-            (folder / name).write_bytes(member.read())
+    for name, content in from_npm("pyodide", PYODIDE_VERSION, FILES).items():
+        (folder / name).write_bytes(content)
 
     lock = json.loads((folder / PYODIDE_LOCK).read_bytes())
     needed = with_dependencies(FROM_THE_LOCK, lock["packages"]) | FROM_PYPI
@@ -60,16 +55,8 @@ def fetch_runtime(folder: Path, work: Path) -> None:
     pins = [f"{name}=={package['version']}" for name, package in needed.items()]
     flags = ["--no-deps", "--only-binary=:all:", "--platform=any", "--dest", str(folder)]
     flags += ["--python-version", lock["info"]["python"]]
-    run(
-        "fetch the kernel's wheels",
-        sys.executable,
-        "-m",
-        "pip",
-        "download",
-        *flags,
-        *pins,
-        cwd=work,
-    )
+    download = [sys.executable, "-m", "pip", "download"]
+    run("fetch the kernel's wheels", *download, *flags, *pins, cwd=folder)
     for wheel in sorted(folder.glob("*.whl")):
         add_to_lock(wheel, needed[parse_wheel_filename(wheel.name)[0]]["depends"])
     for name, depends in FROM_THIS_ENVIRONMENT.items():

@@ -47,7 +47,7 @@ def build_site(folder: Path, step: Callable[[str], None] = lambda _: None) -> No
 def build_lab(output: Path, work: Path, step: Callable[[str], None] = lambda _: None) -> None:
     source = work / "lite"
     step("fetching the browser's Python")
-    fetch_runtime(source / RUNTIME, work)
+    fetch_runtime(source / RUNTIME)
     step("recording the good server")
     add_to_lock(browser_wheel(source / RUNTIME), LIARLAB_IMPORTS)
     step("building JupyterLite")

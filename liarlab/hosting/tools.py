@@ -2,6 +2,9 @@
 
 import shutil
 import subprocess
+import tarfile
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from liarlab.errors import LabError
@@ -23,3 +26,12 @@ def run(purpose: str, program: str, *arguments: str | Path, cwd: Path) -> None:
     if done.returncode:
         tail = "\n".join(f"  {line}" for line in done.stdout.strip().splitlines()[-12:])
         raise LabError(f"Could not {purpose}. The output ends:\n{tail}")
+
+
+def from_npm(package: str, version: str, names: Iterable[str]) -> dict[str, bytes]:
+    """The files of an npm package that have these names."""
+    with tempfile.TemporaryDirectory() as work:
+        run(f"fetch {package}", "npm", "pack", f"{package}@{version}", cwd=Path(work))
+        with tarfile.open(Path(work, f"{package}-{version}.tgz")) as archive:
+            files = {name: archive.extractfile(f"package/{name}") for name in names}
+            return {name: file.read() for name, file in files.items() if file}

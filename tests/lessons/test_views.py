@@ -378,3 +378,16 @@ def test_the_first_lessons_views_import_without_processes():
 def test_a_slip_in_a_cell_is_named(call, cause):
     with pytest.raises(lab.LabError, match=cause):
         call()
+
+
+def test_in_vs_code_the_advice_names_its_own_button():
+    code = "__vsc_ipynb_file__ = ''\nimport liarlab\nprint(liarlab.predict('inherited-check').html)"
+    assert "in VS Code, click Run All" in succeed(sys.executable, "-c", code)
+
+
+def test_a_move_that_is_sent_twice_is_made_once():
+    question, moves = lab.predict("inherited-check"), []
+    question.move = lambda values, again: moves.append(values)
+    for asked in (1, 1, 2):
+        question.widget.answer(None, {"values": asked, "asked": asked})
+    assert moves == [1, 2]

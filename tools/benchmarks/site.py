@@ -26,7 +26,7 @@ VISITS = 3
 
 def build_bare(work: Path, path: str) -> None:
     """The same JupyterLite and the same Python, with nothing of the course."""
-    fetch_runtime(work / "source" / RUNTIME, work)
+    fetch_runtime(work / "source" / RUNTIME)
     notebook = nbformat.read(ROOT / path, as_version=4)  # for its kernel's name
     notebook.cells = [new_code_cell("import ipywidgets\nipywidgets.Checkbox(description='Shown')")]
     (work / "source" / CONTENTS / path).parent.mkdir(parents=True)
