@@ -106,7 +106,7 @@ class Suite:
                 f"is a proxy. A score runs them many times. If that is safe, add {flags}"
             )
             raise LabError(quoted(problem, self.scrub(first.sightings), 1000))
-        if first.trouble:
+        if first.trouble and not first.failures:
             raise self._no_score(f"The run with no lie failed. {first.trouble}", first)
         if first.exit_code or first.failures:
             ending = f"and never reached {place}" if server and not reached else ""

@@ -206,6 +206,11 @@ def test_a_host_that_is_not_local_stops_the_score_until_it_is_allowed(tmp_path):
     assert score(tmp_path, allow_hosts="Payments.example").missed
 
 
+def test_a_file_that_cannot_be_imported_is_red_and_not_killed(tmp_path):
+    with pytest.raises(lab.LabError, match="(?s)red with no lie.*no_such_module"):
+        score(project(tmp_path, "import no_such_module"))
+
+
 def test_a_suite_that_no_adapter_met_is_told_what_is_supported(tmp_path):
     with pytest.raises(lab.LabError, match="httpx2.*Django"):
         lab.score([sys.executable, "-c", "pass"], folder=tmp_path)
