@@ -94,12 +94,17 @@ class LiePlan:
     def _split(self, tests: list[str]) -> Units | None:
         # One that gets no reply may check what an earlier one kept, and pass if there is nothing.
         busy = self._suite.first.passed & {*dropwhile(lambda test: not self._lies_of[test], tests)}
+        got_no_reply = not any(self._lies_of[test] for test in tests)
+        if got_no_reply and (run := self._alone(tests)) and not run.sightings:
+            return [tests]  # no lie reaches this file
         # The last goes first, so that none finds what an earlier one has just left on a server.
-        if len(tests) > 1 and all(self._stands_alone([test], test in busy) for test in tests[::-1]):
+        runs = ((test, self._alone([test])) for test in tests[::-1])
+        if len(tests) > 1 and all(run and (run.sightings or x not in busy) for x, run in runs):
             return [[test] for test in tests]
-        return [tests] if self._stands_alone(tests, False) else None
+        return [tests] if self._alone(tests) else None
 
-    def _stands_alone(self, tests: list[str], must_get_a_reply: bool) -> bool:
+    def _alone(self, tests: list[str]) -> Run | None:
+        """Their run, if it went as it did among the others."""
         run, first = self._suite.run(None, [tests], find_words=True), self._suite.first
         if run.green:
             self.words[tuple(tests)] = {word for end in run.finished for word in end["words"]}
@@ -111,7 +116,7 @@ class LiePlan:
             self._lies_of[test] <= lies and (test in run.passed) == (test in first.passed)
             for test in tests
         )
-        return run.green and as_before and bool(run.sightings or not must_get_a_reply)
+        return run if run.green and as_before else None
 
     def _in_order(self, tests: Iterable[str]) -> list[str]:
         return sorted(set(tests), key=self.place.__getitem__)

@@ -179,6 +179,17 @@ def test_nor_one_in_another_file(tmp_path):
 
 
 @slow
+def test_nor_one_in_another_file_that_shares_a_fixture(tmp_path):
+    fixture = "@pytest.fixture(scope='session')\ndef book(): return api.get('/book').json()"
+    project(tmp_path, fixture, "conftest.py")
+    project(tmp_path, "def test_it(book): pass")
+    project(
+        tmp_path, "def test_a(): pass\ndef test_b(book): assert book['price'] == 12", "test_z.py"
+    )
+    assert outcomes(score(tmp_path).mutants) == {PRICE: "caught", TITLE: "missed"}
+
+
+@slow
 def test_only_the_tests_that_saw_a_reply_are_rerun(tmp_path):
     tests = """
         def test_book(): api.get("/book")
