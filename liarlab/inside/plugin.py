@@ -10,19 +10,19 @@ import importlib
 import os
 import signal
 import sys
+import sysconfig
 import threading
 from collections import Counter
 from collections.abc import Generator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import chain
 from typing import Any
 
 import pytest
 
-from .link import VARIABLE, Json, ask
+from .link import VARIABLE, ask
 from .reporter import Ending, Reporter
-from .words import INSTALLED, words_used_by
 
 Wrapper = Generator[None, Any, None]
 COLLECTION = "collection"  # stands for a test, where a file cannot be imported
@@ -82,20 +82,19 @@ class Rerunner:
             return None
         for name in ("lfplugin", "nfplugin", "stepwiseplugin"):  # or --lf would rerun our failures
             session.config.pluginmanager.set_blocked(name)
-        if session.testsfailed:
-            ask("done", words=[])
-        else:
+        if not session.testsfailed:
             self.report(Ending("", "passed"))
             for name in self.imports:  # once here, and not once in each fork
                 with suppress(Exception):
                     importlib.import_module(name)
             gc.freeze()  # or each fork's collector would copy the whole heap
             while (order := ask("ready"))["fork"]:
-                self.in_a_fork(session, order)
-            self.obey(session, order)
+                self.in_a_fork(session, order["units"])
+            self.run(session, order["units"])
+        ask("done")
         return True
 
-    def in_a_fork(self, session: Any, order: Json) -> None:
+    def in_a_fork(self, session: Any, units: list[list[str]]) -> None:
         if child := os.fork():
             os.waitpid(child, 0)
             with suppress(OSError):
@@ -105,16 +104,11 @@ class Rerunner:
         try:
             os.setpgid(0, 0)
             atexit._clear()
-            self.obey(session, order)
+            self.run(session, units)
+            ask("done")
             atexit._run_exitfuncs()
         finally:
             os._exit(0)
-
-    def obey(self, session: Any, order: Json) -> None:
-        items = [self.items[key] for key in chain(*order["units"]) if key in self.items]
-        with words_used_by(items) if order["find_words"] else nullcontext(()) as words:
-            self.run(session, order["units"])
-        ask("done", words=list(words))
 
     def run(self, session: Any, units: list[list[str]]) -> None:
         """Stop after the first unit in which a test fails. A unit's tests may need each other."""
@@ -131,10 +125,11 @@ class Rerunner:
 
     def pytest_sessionfinish(self, exitstatus: int) -> None:
         if not self.rerun and exitstatus in (0, 1, 5):  # the tests ran to their end
+            installed = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
             imports = [
                 name
                 for name, module in list(sys.modules.items())
                 if name not in self.collected_with
-                and str(getattr(module, "__dict__", {}).get("__file__")).startswith(INSTALLED)
+                and str(getattr(module, "__dict__", {}).get("__file__")).startswith(installed)
             ]
             ask("done", can_fork=self.can_fork, imports=imports)

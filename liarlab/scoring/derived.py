@@ -132,7 +132,6 @@ class Derived:
     reply: str
     at: str
     change: str
-    also_at: tuple[str, ...] = ()  # in a batch, more parts that get the same change
 
     breaks = UNNAMED
     base = None
@@ -151,9 +150,11 @@ class Derived:
     def told_in(self, sighting: Sighting, issued: Collection[str]) -> Json | None:
         """The reply with this lie in it, or None if it is not about that reply."""
         for reply in sighting.replies(issued):
-            if reply.name != self.reply:
-                continue
-            parts = [x for x in parts_of(reply.data) if x.at in (self.at, *self.also_at)]
+            parts = (
+                [x for x in parts_of(reply.data) if x.at == self.at]
+                if reply.name == self.reply
+                else []
+            )
             if parts := [part for part in parts if self.change in changes_to(part, reply)]:
                 for part in parts:
                     if (value := part.after(self.change)) is GONE:

@@ -67,7 +67,7 @@ class TestListener(ThreadingTCPServer):
                 about = {"temporary": str(self._temporary), "imports": self._settings.imports}
                 return {"rerun": run.units is not None, **about}
             case "ready":
-                return self.orders.get() if self.orders else run.order(fork=False)
+                return self.orders.get() if self.orders else {"fork": False, "units": run.units}
             case "test":
                 run.test = message["test"]
                 run.timeline.append((time.time(), run.test))

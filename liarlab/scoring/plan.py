@@ -29,13 +29,12 @@ class Sample:
 class LiePlan:
     def __init__(self, suite: Suite) -> None:
         self._suite, self._tests = suite, suite.tests
-        self.place = {test: place for place, test in enumerate(self._tests)}
+        self._place = {test: place for place, test in enumerate(self._tests)}
         self.samples: dict[Derived, Sample] = {}
         self.capped: set[str] = set()
         self._seen_by: dict[Derived, set[str]] = defaultdict(set)
         self._lies_of: dict[str, set[Derived]] = defaultdict(set)  # by test, in the first run
         self._unit = dict.fromkeys(self._tests, self._tests)
-        self.words: dict[tuple[str, ...], set[str]] = {}  # in the code that each unit runs
         self._derive()
 
     def _replies(self, run: Run, sighting: Sighting) -> Iterator[Reply]:
@@ -87,7 +86,7 @@ class LiePlan:
             files.values(), self._suite.threads.map(self._split, files.values()), strict=True
         ):
             self._unit |= {test: unit for unit in units or [tests] for test in unit}
-            tangled = tangled if units else max(tangled, self.place[tests[-1]] + 1)
+            tangled = tangled if units else max(tangled, self._place[tests[-1]] + 1)
         unit = self._in_order(chain(*(self._unit[test] for test in self._tests[:tangled])))
         self._unit |= dict.fromkeys(unit, unit)
 
@@ -105,9 +104,7 @@ class LiePlan:
 
     def _alone(self, tests: list[str]) -> Run | None:
         """Their run, if it went as it did among the others."""
-        run, first = self._suite.run(None, [tests], find_words=True), self._suite.first
-        if run.green:
-            self.words[tuple(tests)] = {word for end in run.finished for word in end["words"]}
+        run, first = self._suite.run(None, [tests]), self._suite.first
         replies = (reply for each in run.sightings for reply in self._replies(run, each))
         lies = {lie for reply in replies for lie, _ in lies_about(reply)}
         for lie in lies & self.samples.keys():
@@ -119,11 +116,11 @@ class LiePlan:
         return run if run.green and as_before else None
 
     def _in_order(self, tests: Iterable[str]) -> list[str]:
-        return sorted(set(tests), key=self.place.__getitem__)
+        return sorted(set(tests), key=self._place.__getitem__)
 
     def units_for(self, lie: object) -> Units:
         """Only for a derived lie is it known which tests it reaches."""
-        tests = self._seen_by[lie] if isinstance(lie, Derived) else self.place.keys()
+        tests = self._seen_by[lie] if isinstance(lie, Derived) else self._place.keys()
         if OUTSIDE in tests:
             return [self._tests]
         return list({self._unit[x][0]: self._unit[x] for x in self._in_order(tests)}.values())

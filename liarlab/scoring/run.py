@@ -22,7 +22,6 @@ class Run:
     lie: AnyLie | None = None
     units: Units | None = None  # None for the first run, which is the command's own
     ignored: Collection[str] = ()  # tests whose failure does not end the run
-    find_words: bool = False  # in the code that the tests run
 
     test: str = OUTSIDE
     timeline: list[tuple[float, str]] = field(default_factory=lambda: [(0, OUTSIDE)])
@@ -45,10 +44,6 @@ class Run:
     told: list[tuple[str, Any, Any]] = field(default_factory=list)  # test, before, after
     refused: dict[str, str] = field(default_factory=dict)  # test: the SDK's error
     parsed: list[tuple[str, Json]] = field(default_factory=list)  # test, what the SDK gave it
-
-    def order(self, *, fork: bool) -> Json:
-        """What pytest is told to do."""
-        return {"fork": fork, "units": self.units, "find_words": self.find_words}
 
     @property
     def green(self) -> bool:

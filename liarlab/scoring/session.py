@@ -1,11 +1,9 @@
 """Try each lie on a suite, and gather the outcomes."""
 
 import time
-from collections.abc import Iterator
-from concurrent.futures import Future, as_completed
+from concurrent.futures import as_completed
 from dataclasses import replace
 from datetime import timedelta
-from itertools import chain, groupby
 
 from liarlab.display.spinner import working
 from liarlab.errors import LabError
@@ -13,7 +11,6 @@ from liarlab.liar.journal import Journal
 from liarlab.liar.library import load
 from liarlab.liar.mutant import Lie
 from liarlab.liar.replay import replay
-from liarlab.scoring.batches import batches_of
 from liarlab.scoring.choice import AnyLie
 from liarlab.scoring.derived import Derived
 from liarlab.scoring.explain import trial_of
@@ -21,13 +18,11 @@ from liarlab.scoring.findings import LieResult
 from liarlab.scoring.page import shown
 from liarlab.scoring.plan import MOST_LIES, LiePlan
 from liarlab.scoring.result import Score
-from liarlab.scoring.run import Run, Units
+from liarlab.scoring.run import Run
 from liarlab.scoring.suite import Suite
 from liarlab.scoring.trials import Evidence, Trials
 from liarlab.text import listed, quoted
 from liarlab.transports.listings import split_id
-
-BatchJob = Future[tuple[Units, Run]]
 
 
 class Scoring:
@@ -49,7 +44,8 @@ class Scoring:
         with working("Telling lies", len(self.lies)) as step:
             while waiting := self._waiting():
                 twins = [lie for lie in waiting if not lie.breaks]
-                for job in as_completed(list(self._submit(twins or waiting))):
+                jobs = [self.suite.threads.submit(self._try, lie) for lie in twins or waiting]
+                for job in as_completed(jobs):
                     lie, trial, tests = job.result()
                     self._catchers[lie], self._done[lie] = tests, trial
                     done, total = len(self._done), len(self.lies)
@@ -62,27 +58,14 @@ class Scoring:
                 self._done.pop(lie, None)
         return [lie for lie in self.lies if lie not in self._done]
 
-    def _submit(self, lies: list[AnyLie]) -> Iterator[Future[tuple[AnyLie, LieResult, set[str]]]]:
-        """Jobs start in this order, so none waits for a batch that has not started."""
-        threads = self.suite.threads
-        for _, group in groupby(lies, lambda lie: isinstance(lie, Derived) and lie.reply):
-            jobs: dict[AnyLie, list[BatchJob]] = {lie: [] for lie in group}
-            for batch in batches_of([x for x in jobs if isinstance(x, Derived)], self.plan):
-                job = threads.submit(batch.missed_by, self.suite)
-                for each in chain(*batch.lies.values()):
-                    jobs[each].append(job)
-            yield from (threads.submit(self._try, lie, batches) for lie, batches in jobs.items())
-
-    def _try(self, lie: AnyLie, batches: list[BatchJob]) -> tuple[AnyLie, LieResult, set[str]]:
+    def _try(self, lie: AnyLie) -> tuple[AnyLie, LieResult, set[str]]:
         if rehearsal := self._ruled_out(lie):
             found = Evidence(Run(journal=rehearsal))
             self._journals[lie.id] = self._journals[lie.base]
         else:
-            units = self.plan.units_for(lie) if lie.breaks else [self.suite.tests]
-            for missed_it, run in (batch.result() for batch in batches):
-                units, found = [unit for unit in units if unit not in missed_it], Evidence(run)
-            if units:
-                found = self._trials.hold(lie, units)
+            found = self._trials.hold(
+                lie, self.plan.units_for(lie) if lie.breaks else [self.suite.tests]
+            )
             if not (lie.breaks or found.trouble) and self._journals:
                 self._journals[lie.id] = found.run.journal
         scrub = self.suite.scrub(found.run.sightings)

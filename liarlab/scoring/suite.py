@@ -67,7 +67,6 @@ class Suite:
         ignored: Collection[str] = (),
         *,
         fresh: bool = False,
-        find_words: bool = False,
     ) -> Run:
         if self._stopped:
             raise KeyboardInterrupt
@@ -76,8 +75,7 @@ class Suite:
         except Empty:
             self._workers.append(worker := Worker(self.settings))
         try:
-            run = Run(lie, units, ignored, find_words)
-            return worker.do(run, fork=self.settings.forks and not fresh)
+            return worker.do(Run(lie, units, ignored), fork=self.settings.forks and not fresh)
         finally:
             self._idle.put(worker)
 

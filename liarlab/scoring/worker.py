@@ -55,7 +55,7 @@ class Worker:
         if not (self._process and self._listener.orders):
             self._listener.orders = SimpleQueue()
             self._process = self._start(environment)
-        self._listener.orders.put(run.order(fork=True))
+        self._listener.orders.put({"fork": True, "units": run.units})
         process, deadline = self._process, time.monotonic() + self._settings.timeout
         while not run.ended.wait(0.05):
             if not process.running or time.monotonic() > deadline:
@@ -84,7 +84,7 @@ class Worker:
     def _dismiss(self, grace: float = LEAVE_S) -> None:
         self._listener.run = Run(units=[])
         if orders := self._listener.orders:
-            orders.put(self._listener.run.order(fork=False))
+            orders.put({"fork": False, "units": []})
         if process := self._process:
             process.close(grace)
         self._process = self._listener.orders = None
