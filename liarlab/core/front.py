@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from liarlab.core.guard import Crash, guarded
 from liarlab.core.mutant import Mutant
 from liarlab.errors import LabError, ProbeError
-from liarlab.text import Scrub
+from liarlab.text import Scrub, as_json
 
 Forward = Callable[[Any], Any]  # takes a request on towards the subject, and gives its reply
 MOST_REQUESTS = 1000
@@ -81,17 +81,15 @@ class Front:
             passed_on.append((sent, subject.reply_data(reply)))
             return reply
 
+        call = partial(guarded, function, scrub=subject.scrub)
         real_reply = None if mutant.edits.around else send(request)
         try:
-            if mutant.edits.around:
-                reply = guarded(function, request, send)
-            else:
-                reply = subject.edited(real_reply, partial(guarded, function))
+            reply = call(request, send) if mutant.edits.around else subject.edited(real_reply, call)
             told = subject.reply_data(reply)
         except (Crash, TypeError, ValueError) as error:  # the last two: it made no valid reply
             self.trouble = self.trouble or Crash(f"{mutant.id} failed on {name}: {error}")
             raise self.trouble from None
-        if passed_on != [(asked, told)]:
+        if as_json(passed_on) != as_json([(asked, told)]):  # to Python, True == 1 == 1.0
             sent, real = passed_on[-1] if passed_on else (asked, {})
             times = {} if len(passed_on) == 1 else {"times sent on": len(passed_on)}
             change = Alteration(

@@ -6,7 +6,7 @@ from typing import Any
 from liarlab.core.endless import Limits
 from liarlab.core.learner_code import blame, whereabouts
 from liarlab.errors import Interrupted, LabError, ProbeError
-from liarlab.text import clip, printable
+from liarlab.text import Scrub, clip, printable
 
 
 class Crash(LabError):
@@ -31,10 +31,11 @@ def guarded(
     *args: Any,
     allow: tuple[type[BaseException], ...] = (),
     patience: float = 1,
+    scrub: Scrub = str,
 ) -> Any:
     """Call it within limits. What it raises becomes a Crash, unless that is in `allow`.
 
-    `patience` multiplies the limits on steps and seconds.
+    `patience` multiplies the limits on steps and seconds. `scrub` masks a Crash's message.
     """
     limits = Limits(patience)
     try:
@@ -51,7 +52,7 @@ def guarded(
             raise interrupted(error) from None
         if isinstance(error, allow) and not limits.stopped:
             raise
-        raise Crash(blame(error)) from error
+        raise Crash(blame(error, scrub)) from error
 
 
 def run(function: Callable[..., Any], *args: Any) -> Any:
@@ -59,8 +60,9 @@ def run(function: Callable[..., Any], *args: Any) -> Any:
     return guarded(function, *args)
 
 
-def read_answer(answer: object) -> bool | None:
+def read_answer(answer: object, scrub: Scrub = str) -> bool | None:
     """What a check said. Python would take "False", or a list of faults, for a yes."""
     if answer not in (True, False, None):
-        raise Crash(f"it returned {printable(clip(repr(answer), 60))}, not True, False or None")
+        shown = printable(clip(scrub(repr(answer)), 60))
+        raise Crash(f"it returned {shown}, not True, False or None")
     return None if answer is None else bool(answer)

@@ -10,7 +10,7 @@ from typing import Any
 
 from liarlab.core.endless import Endless, is_learners
 from liarlab.errors import LabError
-from liarlab.text import clip, printable
+from liarlab.text import Scrub, clip, printable
 
 Function = Callable[..., Any]  # that a user wrote
 
@@ -52,7 +52,7 @@ def names_in(code: CodeType) -> Iterator[str]:
             yield from names_in(constant)
 
 
-def whereabouts(error: BaseException) -> str:
+def whereabouts(error: BaseException, scrub: Scrub = str) -> str:
     """The last line of the learner's function, then that of their helper, if it had called one."""
     own = helper = called = ""
     for frame, number in traceback.walk_tb(error.__traceback__):
@@ -66,12 +66,12 @@ def whereabouts(error: BaseException) -> str:
                 helper = f"\nThat line called {called}, which got to {line}"
             else:
                 own = f"at {line}"
-    return printable(clip(own + helper, 400))
+    return printable(clip(scrub(own + helper), 400))
 
 
-def blame(error: BaseException) -> str:
+def blame(error: BaseException, scrub: Scrub = str) -> str:
     """Their exception and their line, with none of ours."""
     text = str(error)
     if not isinstance(error, Endless | LabError):  # ours are sentences already
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
-    return ", ".join(filter(None, [printable(clip(text, 400)), whereabouts(error)]))
+    return ", ".join(filter(None, [printable(clip(scrub(text), 400)), whereabouts(error, scrub)]))

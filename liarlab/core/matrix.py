@@ -65,11 +65,15 @@ class Matrix:
     def problems(self) -> list[Problem]:
         if not self.clauses:
             return [Problem("untested", None, None, "There is no clause, so nothing is proved.")]
-        # A fault of the real subject shows in every other row too, and is reported only once.
-        faulty = [p.clause for p in self._of_row(REAL)] if REAL in self.rows else []
-        found = [p for id in self.rows for p in self._of_row(id)]
+        real = list(self._of_row(REAL)) if REAL in self.rows else []
+        found = [p for id in self.rows if id != REAL for p in self._of_row(id)]
         found += [p for clause in self.clauses for p in self._of_clause(clause)]
-        return [p for p in found if p.row == REAL or p.clause not in faulty]
+        # A fault of the real subject is reported once. It shows in every other row too, and it
+        # may leave other checks unable to tell.
+        faulty = [p.clause for p in real]
+        if real and (row := self.rows[REAL]).broken:
+            real = [p for p in real if p.clause not in row.having("unproven")]
+        return real + [p for p in found if p.clause not in faulty]
 
     def _of_row(self, id: str) -> Iterator[Problem]:
         row = self.rows[id]

@@ -1,12 +1,13 @@
 """A contract whose clauses, mutants and twins are plain functions, added by decorators."""
 
 import copy
+import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self, get_args
 
-from liarlab.core.clause import Clause, ClauseSet, Rule, id_of
+from liarlab.core.clause import Clause, ClauseSet, Rule
 from liarlab.core.contract import BaseContract
 from liarlab.core.diff import reply_diff
 from liarlab.core.front import Front, Interceptor, Subject
@@ -14,9 +15,10 @@ from liarlab.core.guard import Crash, guarded, read_answer
 from liarlab.core.learner_code import Function
 from liarlab.core.matrix import REAL, Matrix, Row
 from liarlab.core.mutant import Mutant, sentence_of
+from liarlab.core.naming import Names
 from liarlab.core.verdict import Verdict
 from liarlab.errors import LabError, ProbeError
-from liarlab.text import count, listed
+from liarlab.text import Scrub, count, listed
 
 NO_CHANGE = "changed nothing in any request or reply of the checks"
 SAYS_NONE = "The check says None: it cannot tell, or it has no `return`."
@@ -34,6 +36,7 @@ class WrittenContract(BaseContract):
     def __init__(self, target: Subject, reset: Function | None = None) -> None:
         self.target, self.subject, self._reset = target, target.noun, reset
         self.clauses, self.mutants = ClauseSet[Clause](), {}
+        self._names = Names()
 
     def clause(
         self,
@@ -49,7 +52,7 @@ class WrittenContract(BaseContract):
             raise LabError(f"rule={rule!r} is none of: {', '.join(get_args(Rule))}.")
         if check is None:
             return partial(self.clause, id=id, rule=rule, leaves_open=leaves_open)
-        id = name_for(check, id)
+        id = self._names.give("clause", check, id)
         predicate = partial(verdict_of, check)
         self.clauses[id] = Clause(id, sentence_of(check), predicate, rule, limit=leaves_open)
         return check
@@ -66,7 +69,7 @@ class WrittenContract(BaseContract):
         """Add `edit(reply, body)`, or with `around`, `call(request, send)`, as a clause's lie."""
         if not breaks:
             raise LabError('Say which clause the mutant breaks, as in mutant(breaks="a-clause").')
-        clause = id_of(breaks) if callable(breaks) else breaks
+        clause = self._names.of(breaks) if callable(breaks) else breaks
         clause = clause if clause in self.clauses else clause.replace("_", "-")
         self.clauses.select([clause])  # so that a slip shows at the line that made it
         add = partial(self._add, clause, id, around)
@@ -78,8 +81,10 @@ class WrittenContract(BaseContract):
         return add if edit is None else add(edit)
 
     def _add(self, breaks: str | None, id: str, around: bool, edit: Function) -> Function:
-        if (id := name_for(edit, id)) == REAL:
+        if (id := self._names.give("mutant or twin", edit, id)) == REAL:
             raise LabError(f"{REAL!r} is the id of the real {self.subject}. Choose another name.")
+        if not around and "send" in inspect.signature(edit).parameters:
+            raise LabError(f"{id} takes `send`, so its decorator needs around=True.")
         self.mutants[id] = Mutant(id, sentence_of(edit), breaks, Interceptor(edit, around))
         return edit
 
@@ -89,6 +94,7 @@ class WrittenContract(BaseContract):
             if shared := sorted(ours.keys() & theirs.keys()):
                 raise LabError(f"Both contracts have {listed(shared)}. Rename one of each pair.")
         both = copy.copy(self)
+        both._names = self._names | other._names
         both.clauses = ClauseSet(self.clauses | other.clauses)
         both.mutants = self.mutants | other.mutants
         return both
@@ -105,14 +111,15 @@ class WrittenContract(BaseContract):
         return Row(tuple(on), verdicts, untold, fronts)
 
     def _judge(self, clause: Clause, front: Front) -> Verdict:
+        scrub = self.target.scrub
         if self._reset:
             with self.target.client(Front(self.target)) as client:
                 try:
-                    guarded(self._reset, client)
+                    guarded(self._reset, client, scrub=scrub)
                 except Crash as crash:
-                    raise LabError(self.target.scrub(f"reset failed: {crash}")) from None
+                    raise LabError(f"reset failed: {crash}") from None
         with self.target.client(front) as client:
-            verdict = clause.judge(client)
+            verdict = clause.judge(client, scrub)
         if isinstance(front.trouble, ProbeError):
             raise front.trouble
         if front.trouble:
@@ -123,7 +130,6 @@ class WrittenContract(BaseContract):
             asked = listed(dict.fromkeys(each.partition("?")[0] for each in front.requests), 3)
             made = count(len(front.requests), "request")
             verdict = replace(verdict, not_proved=f"anything beyond its {made}: {asked}")
-        scrub = self.target.scrub
         return Verdict(verdict.state, scrub(verdict.evidence), (), scrub(verdict.not_proved))
 
     def difference(self, row: Row) -> list[str]:
@@ -147,19 +153,9 @@ class WrittenContract(BaseContract):
         return matrix
 
 
-def name_for(function: object, id: str) -> str:
-    if not callable(function):
-        raise LabError(f"{function!r} is no function. Leave out the () after its name.")
-    if not (id or getattr(function, "__name__", "").isidentifier()):
-        raise LabError('That function has no name. Give it one, as in id="a-name".')
-    if hasattr(function, "__dict__"):
-        vars(function)["__test__"] = False  # or pytest would take a `test_…` check for a test
-    return id or id_of(function)
-
-
-def verdict_of(check: Function, client: object) -> Verdict:
+def verdict_of(check: Function, client: object, scrub: Scrub) -> Verdict:
     try:
-        said = read_answer(guarded(check, client, patience=3))
+        said = read_answer(guarded(check, client, patience=3, scrub=scrub), scrub)
     except Crash as crash:
         return Verdict("crashed", str(crash))
     if said is None:

@@ -9,6 +9,7 @@ import pytest
 from liarlab.core.contract import BaseContract
 from liarlab.core.matrix import REAL, Matrix
 from liarlab.errors import LabError
+from liarlab.text import listed
 
 Cell = tuple[str | None, str | None]  # a row and a clause; None stands for all of them
 
@@ -63,7 +64,8 @@ def as_tests(contract: BaseContract) -> Callable[..., None]:
             problems = [each for each in problems if each.clause == clause]
         if problems:
             pytest.fail("\n".join(each.sentence for each in problems), pytrace=False)
-        if row != REAL and any((x.row, x.clause) == (REAL, clause) for x in matrix.problems):
-            pytest.skip(f"The real {matrix.subject} must keep {clause} first.")
+        if clause and not (real := matrix.rows[REAL]).verdicts[clause]:
+            first = listed(real.broken or [clause])
+            pytest.skip(f"The real {matrix.subject} must keep {first} first.")
 
     return test

@@ -38,6 +38,9 @@ class Contract(WrittenContract):
     ) -> None:
         if sum(given is not None for given in (url, app, server)) != 1:
             raise LabError("Name one subject: url= or app= for HTTP, or server= for MCP.")
+        for name, value in (headers or {}).items():
+            if not isinstance(value, str):
+                raise LabError(f"The header {name} must be a str, and is a {type(value).__name__}.")
         target: Subject
         if server is not None:
             from liarlab.own.mcp_server import McpServer  # needs processes, which a browser lacks
@@ -54,13 +57,13 @@ class Contract(WrittenContract):
 
     def board(self, on: str | Iterable[str] | None = None) -> Any:
         """A switch for each mutant and twin. The first is on, unless `on` names others."""
-        from liarlab.boards.live import Board  # a test file needs no widgets
+        from liarlab.boards.live import NotebookBoard  # a test file needs no widgets
         from liarlab.display.view import View
 
         if not (self.clauses and self.mutants):
             return View("The board needs a check and a mutant. Write them, and run this again.")
         ids = list(self.mutants)[:1] if on is None else [on] if isinstance(on, str) else list(on)
-        return Board(self, list(self.mutants.values()), on=[x.id for x in self._named(ids)])
+        return NotebookBoard(self, [mutant.id for mutant in self._named(ids)])
 
     def client(self, *on: str) -> AbstractContextManager[Any]:
         """A client as a check gets it, behind these mutants: `with orders.client() as api:`."""

@@ -18,6 +18,7 @@ from liarlab.scoring.derived import Derived
 from liarlab.scoring.replies import Sighting
 from liarlab.scoring.routes import ids_in
 from liarlab.scoring.run import Run
+from liarlab.text import as_json
 from liarlab.transports.frames import Json, decode
 from liarlab.transports.http_api import HttpApi
 
@@ -84,7 +85,7 @@ def through_http_mutant(run: Run, lie: ContractLie, request: Json, fetch: Fetch)
         body = onward.read() or (None if request["body"] is None else b"")
         line = {"method": onward.method, "url": str(onward.url)}
         other = message(onward.headers.multi_items(), body, **line)
-        same = lie.contract.target.request_data(onward) == untouched
+        same = as_json(lie.contract.target.request_data(onward)) == untouched
         real = fetch(None if same else other).reply
         unread.append(real["body"] is None)
         return httpx2.Response(
@@ -94,7 +95,7 @@ def through_http_mutant(run: Run, lie: ContractLie, request: Json, fetch: Fetch)
     asked = httpx2.Request(
         request["method"], request["url"], headers=headers_of(request), content=body_of(request)
     )
-    untouched = lie.contract.target.request_data(asked)
+    untouched = as_json(lie.contract.target.request_data(asked))
     if told := through_mutant(run, lie, asked, forward):
         body = told.read() if told.read() or not any(unread) else None
         return message(told.headers.multi_items(), body, status=told.status_code)

@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +11,14 @@ import httpx2
 
 from liarlab.core.endless import unwatched
 from liarlab.core.front import Forward, Front
+from liarlab.core.guard import Crash, guarded
 from liarlab.errors import LabError, ProbeError
 from liarlab.text import scrubber
 from liarlab.transports.url import LOOPBACK, is_url, not_a_url, secrets_of_url
 
 # These say how a body travelled. They are worked out anew for one that is decoded or edited.
 FRAMING = ("content-length", "content-encoding", "transfer-encoding")
+WAIT_LONGER = "To wait for more than 5 seconds, write api.timeout = 30 in that check."
 
 
 class Client(httpx2.Client):
@@ -60,7 +62,9 @@ class HttpApi:
             return self._network.send(request)
         except httpx2.HTTPError as error:
             failure = f"{self.describe(request)} got no answer from {request.url.netloc.decode()}"
-            raise ProbeError(self.scrub(f"{failure}: {error}. Is the service running?")) from None
+            is_slow = isinstance(error, httpx2.ReadTimeout)
+            advice = WAIT_LONGER if is_slow else "Is the service running?"
+            raise ProbeError(self.scrub(f"{failure}: {error}. {advice}")) from None
 
     def describe(self, request: httpx2.Request) -> str:
         return f"{request.method} {request.url.raw_path.decode()}"
@@ -105,22 +109,50 @@ class AppApi(HttpApi):
 
     @contextmanager
     def _connection(self) -> Iterator[Forward]:
+        with ExitStack() as stack:
+            try:
+                forward = guarded(self._start, stack, patience=3, scrub=self.scrub)
+            except Crash as crash:
+                raise LabError(f"The app did not start: {crash}") from None
+            yield forward
+
+    def _start(self, stack: ExitStack) -> Forward:
         app = self.make()
         if not callable(app):
             raise LabError(f"app= must return a WSGI or ASGI app, and it returned {app!r}.")
         if is_asgi(app):
             from starlette.testclient import TestClient  # it runs the app's start-up and shutdown
 
-            with TestClient(app, follow_redirects=False) as asgi:
-                yield asgi.send
-            return
+            return stack.enter_context(TestClient(with_lifespan(app), follow_redirects=False)).send
         wsgi = httpx2.WSGITransport(app)
 
         def call(request: httpx2.Request) -> httpx2.Response:
             request.headers = httpx2.Headers(dict(request.headers))  # join a repeated header
             return wsgi.handle_request(request)
 
-        yield call
+        return call
+
+
+def with_lifespan(app: Any) -> Any:
+    """ASGI lets an app, such as Django's, refuse the lifespan by raising before it listens."""
+
+    async def call(scope: Any, receive: Any, send: Any) -> None:
+        listened = False
+
+        async def listen() -> Any:
+            nonlocal listened
+            listened = True
+            return await receive()
+
+        try:
+            await app(scope, listen, send)
+        except Exception:
+            if listened or scope["type"] != "lifespan":
+                raise
+            for _ in ("startup", "shutdown"):
+                await send({"type": f"{(await receive())['type']}.complete"})
+
+    return call
 
 
 def is_asgi(app: object) -> bool:
@@ -157,7 +189,8 @@ def json_in(message: httpx2.Request | httpx2.Response) -> Any:
 
 def parts_of(message: httpx2.Request | httpx2.Response) -> dict[str, Any]:
     body = json_in(message)
+    headers = sorted(message.headers.items())  # their order means nothing
     return {
-        "headers": {name: text for name, text in message.headers.items() if name not in FRAMING},
+        "headers": {name: text for name, text in headers if name not in FRAMING},
         "body": message.read().decode(errors="replace") if body is None else body,
     }

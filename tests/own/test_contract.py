@@ -1,5 +1,6 @@
 """lab.Contract: its matrix is true only when each check has been seen to fail, alone."""
 
+import asyncio
 import itertools
 import json
 import re
@@ -7,10 +8,12 @@ import sys
 
 import httpx2
 import pytest
+from starlette.applications import Starlette
 
 import liarlab as lab
 from tests import helpers
 from tests.helpers import ROOT, standalone
+from tests.kernel import kernel
 from tests.own.orders import HEADERS, TOKEN, Orders, asgi, served
 
 EXAMPLE = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/contract.md").read_text("utf-8"))[0]
@@ -162,6 +165,69 @@ def test_a_token_is_masked_before_any_cut_and_goes_to_no_other_origin():
         assert orders.run([], ["unknown"]).verdicts["unknown"]
 
 
+@pytest.mark.parametrize("padding", [0, 30, 370])
+def test_a_password_of_plain_words_is_masked_before_a_crash_is_cut(padding):
+    said = "." * padding + (password := "correct-horse-battery-staple-and-more")
+    orders = lab.Contract(app=Orders, headers={"X-Api-Key": password})
+    orders.clause(lambda api: said, id="returns")
+    orders.clause(lambda api: {}[said], id="raises")
+    orders.clause(lambda api: bool(api.get("/orders")), id="asks")
+    orders.twin(lambda reply, body: {}[said], id="crashes")
+    assert "correct" not in repr(orders.matrix())
+
+
+@pytest.mark.parametrize("told", [{"n": True, "m": 2}, {"n": 1.0, "m": 2}, {"m": 2, "n": 1}])
+def test_a_change_that_python_calls_equal_is_a_change(told):
+    orders = lab.Contract(app=Orders)
+    real = {"n": 1, "m": 2}
+    orders.twin(lambda reply, body: body.clear() or body.update(real), id="base")
+    orders.twin(lambda reply, body: body.clear() or body.update(told), id="other")
+    orders.clause(lambda api: bool(api.get("/orders")), id="asks")
+    row = orders.run(list(orders.mutants.values()), ["asks"])
+    assert not row.untold and len(orders.difference(row)) > 4
+
+
+@pytest.mark.parametrize(
+    "twice",
+    [
+        "@orders.clause\ndef newest_first(api): ...",
+        "@orders.twin\ndef oldest_first(reply, body): ...",
+        "for n in 1, 2:\n    orders.clause(lambda api: n, id='each')",
+    ],
+)
+def test_one_id_twice_in_a_file_is_refused(twice):
+    with pytest.raises(lab.LabError, match="There is already"):
+        exec(source() + twice, {})
+
+
+def test_in_a_notebook_a_cell_may_run_again_but_not_take_one_id_twice(tmp_path):
+    check = "@it.clause\ndef fine(api): return True\n"
+    with kernel(tmp_path) as notebook:
+        notebook.run("import liarlab as lab\nit = lab.Contract('http://127.0.0.1:1')")
+        assert [notebook.run(cell) for cell in (check, check, f"\n{check}")] == ["", "", ""]
+        assert "There is already a clause 'fine'" in notebook.run(check + check)
+
+
+def test_breaks_takes_a_check_that_has_an_id_of_its_own():
+    orders = lab.Contract(app=Orders, headers=HEADERS)
+    orders.mutant(refuses_removal, breaks=orders.clause(removes_one, id="removal"))
+    assert orders.matrix()
+
+
+def test_an_asgi_app_may_have_no_lifespan_but_not_a_failed_one():
+    def http_only():
+        async def call(scope, receive, send):
+            assert scope["type"] == "http"
+            await app(scope, receive, send)
+
+        app = asgi()
+        return call
+
+    assert example("app=make", make=http_only).matrix()
+    with pytest.raises(lab.LabError, match="did not start: ZeroDivisionError"):
+        example("app=make", make=lambda: Starlette(lifespan=lambda _: 1 / 0)).matrix()
+
+
 def test_a_service_that_is_down_is_an_error_and_no_verdict():
     with served(Orders()) as url:
         pass
@@ -193,6 +259,10 @@ def test_an_mcp_server_is_a_subject():
         (lambda: example().mutant(breaks="newest"), "The clauses are: newest-first"),
         (lambda: example().mutant(print), "Say which clause"),
         (lambda: example() | example(), "Both contracts have"),
+        (lambda: example("app=lambda: {}['DB']").matrix(), "did not start: KeyError: 'DB', at"),
+        (lambda: lab.Contract(app=Orders, headers={"Key": None}), "header Key must be a str"),
+        (lambda: example().clause(asyncio.sleep), "with `def` and no `await`"),
+        (lambda: example().twin(lambda request, send: 0, id="t"), "needs around=True"),
     ],
 )
 def test_a_slip_is_named_at_its_line(slip, words):

@@ -125,9 +125,9 @@ def in_place_of(contract: BaseContract, clause: str, on: Any, check: Callable[..
     """What the check returns when the contract runs it as this clause."""
     said: list[Any] = []
 
-    def stand_in(*seen: Any) -> Verdict:
+    def stand_in(client: Any, *_: Any) -> Verdict:
         try:
-            said.append(check(*seen))
+            said.append(check(client))
         except Rejected as rejection:  # the contract would turn it into a verdict
             said.append(rejection)
         return kept("")
