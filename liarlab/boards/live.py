@@ -1,5 +1,6 @@
 """A switch for each mutant. Each flip runs the contract again, and shows how the lie travels."""
 
+import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -144,6 +145,23 @@ class Board(Panel):
         if len(self.switches) <= MOST_IN_ANY_MIX:
             return super().settings()
         return [*self.presets.values(), *(self.only([id]) for id in self.switches)]
+
+
+class NotebookBoard(Board):
+    """Follows the notebook's variable, since running a contract's cell again makes a new one."""
+
+    def __init__(self, contract: BaseContract, on: Iterable[str]) -> None:
+        self._notebook = vars(sys.modules["__main__"])
+        names = (name for name, value in self._notebook.items() if value is contract)
+        self._name = next((name for name in names if not name.startswith("_")), "")
+        super().__init__(contract, list(contract.mutants.values()), on=on)
+
+    def sources(self) -> list[object]:
+        if isinstance(latest := self._notebook.get(self._name), BaseContract):
+            self.contract = latest
+        if gone := [id for id in self.switches if id not in self.contract.mutants]:
+            raise LabError(f"{self._name} no longer has {listed(gone)}. Run this cell again.")
+        return super().sources()
 
 
 def lies_told(row: Row) -> list[Mutant[Any]]:

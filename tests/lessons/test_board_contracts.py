@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 
@@ -55,6 +56,19 @@ def test_a_flip_uses_the_clauses_and_mutants_as_they_are_now(contract):
     assert "Verdict: ✗ Missed" in board.move({}).text
     contract.clause(lambda api: api.get("/").json()["unit"] == "EUR", id="total")
     assert "Verdict: ✓ Caught" in board.move({}).text
+
+
+def test_a_board_follows_its_variable_to_the_contract_that_its_cell_makes_anew(
+    contract, monkeypatch
+):
+    notebook = vars(sys.modules["__main__"])
+    monkeypatch.setitem(notebook, "orders", contract)
+    board = contract.board()
+    notebook["orders"] = edited = lab.Contract(app=contract.target.make) | contract
+    edited.clause(lambda api: bool(api.get("/")), id="total")
+    assert "Verdict: ✗ Missed" in board.move({}).text
+    del edited.mutants["extra"]
+    assert "No verdict. orders no longer has extra" in board.move({}).text
 
 
 def test_a_recording_holds_what_each_live_flip_shows(contract):
