@@ -95,6 +95,11 @@ def made_up_tag(how_many):
     return lambda api: all(status_with(api, page, '"x"') == 200 for page in pages(api)[:how_many])
 
 
+def outdated_tag(api):
+    changed = ((old, new) for old, new in NAMES["changes"](api) if old != new.headers["ETag"])
+    return all(status_with(api, page, old) == 200 for old, page in changed)
+
+
 def not_the_page(api):
     return all(status_with(api, page, page.headers["ETag"]) != 200 for page in pages(api))
 
@@ -108,8 +113,9 @@ def knows_our_tags(api):
     [
         ("etags", "etag-follows-content", follows_a_euro, "miss 3 lies about: “When anything"),
         ("etags", "etag-follows-content", knows_our_tags, "miss 6 lies about: “When anything"),
-        ("etags", "old-tag-gets-200", made_up_tag(1), "miss 5 lies about: “Ask for"),
-        ("etags", "old-tag-gets-200", made_up_tag(9), "miss 3 lies about: “Ask for"),
+        ("etags", "other-tag-gets-200", made_up_tag(1), "miss 7 lies about: “Ask for"),
+        ("etags", "other-tag-gets-200", made_up_tag(9), "miss 3 lies about: “Ask for"),
+        ("etags", "other-tag-gets-200", outdated_tag, "miss 3 lies about: “Ask for"),
         ("etags", "own-tag-gets-304", not_the_page, "miss 1 lie about: “Ask for"),
         ("baskets", "strangers-refused", challenges, "miss 6 lies"),
         ("baskets", "strangers-refused", refused_or_not_found, "miss 2 lies"),
@@ -123,7 +129,7 @@ def test_a_weak_check_misses_a_liar(stage, clause, weak, words):
 
 @slow
 def test_the_whole_contract_must_refuse_an_outdated_tag():
-    weak = contract(CHECKS | {"old-tag-gets-200": made_up_tag(9)})
+    weak = contract(CHECKS | {"other-tag-gets-200": made_up_tag(9)})
     assert told("shop-checks", weak)[0] == "missed"
 
 

@@ -78,7 +78,7 @@ def revalidation_works(api):
     return all(
         "ETag" in page.headers and status_with(api, page, page.headers["ETag"]) == 304
         for page in pages(api)
-    ) and CHECKS["old-tag-gets-200"](api)
+    ) and CHECKS["other-tag-gets-200"](api)
 
 
 def every_price_counts(api):

@@ -13,7 +13,7 @@ from liarlab.errors import LabError
 from liarlab.lessons.shop.marked_cells import without_try_outs
 from liarlab.lessons.shop.take_home import TEST_FILE, take_home
 from tests.helpers import run, succeed
-from tests.shop.solved import CELLS, marked
+from tests.shop.solved import CELLS, NAMES, marked
 
 SMALL = CELLS["helpers"], CELLS["tagged"], "# take-home: whole\nwhole = tagged"
 
@@ -41,6 +41,11 @@ def saved(tmp_path_factory):
     [
         (TEST_FILE, {}, []),
         ("shop.py", {'= "private"': '= "public"'}, ["the service keeps basket-private"]),
+        (
+            "shop.py",
+            {'"ETag": self.etag(number)': '"ETag": ""'},
+            ["the service keeps etag-present"],
+        ),
         (TEST_FILE, {'body["currency"] = "EUR"': "pass"}, ["harmless breaks nothing"]),
         (
             TEST_FILE,
@@ -51,7 +56,7 @@ def saved(tmp_path_factory):
             ],
         ),
     ],
-    ids=["as saved", "one real fault", "a twin that changes nothing", "two mutants swapped"],
+    ids=["as saved", "one fault", "a fault that blinds others", "an idle twin", "mutants swapped"],
 )
 def test_with_only_pytest_and_the_client(bare_python, saved, tmp_path, file, edits, red):
     folder = shutil.copytree(saved, tmp_path / "copy")
@@ -95,6 +100,14 @@ def test_a_red_file_is_not_saved_and_its_cause_is_shown(tmp_path):
     cell = "# take-home: more\ndel pages"
     said = take_home(marked(*SMALL, cell), tmp_path).text
     assert "name 'pages' is not defined" in said and not any(tmp_path.iterdir()), said
+
+
+def test_a_file_that_lacks_part_of_the_notebooks_contract_is_not_saved(monkeypatch, tmp_path):
+    whole = NAMES["tagged"] | NAMES["baskets"]
+    monkeypatch.setattr(sys.modules["__main__"], "whole", whole, raising=False)
+    with pytest.raises(LabError, match="would lack strangers-refused, basket-private, needs-no"):
+        take_home(marked(*SMALL), tmp_path)
+    assert not any(tmp_path.iterdir())
 
 
 def test_dicts_of_checks_and_mutants_are_saved_with_each_mutants_clause(monkeypatch, tmp_path):

@@ -16,7 +16,7 @@ from liarlab.core.mutant import Mutant
 PAGES = range(1, len(Shop().pages()) + 1)
 PAGE_ENDS = sorted({*range(0, len(STOCK), 4), *range(3, len(STOCK), 4), len(STOCK) - 1})
 PRICES = {id: price for id, _, price in STOCK}
-OUTDATED = "answers 304 to an outdated tag"
+ONE_KIND_OF_TAG = "answers 304 to each tag that is"
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +96,10 @@ def ever_sent(shop: Shop, number: int, tags: list[str]) -> bool:
     return Shop.matches(shop, number, tags) or bool(vars(shop)["sent"] & set(tags))
 
 
+def never_sent(shop: Shop, number: int, tags: list[str]) -> bool:
+    return Shop.matches(shop, number, tags) or not ever_sent(shop, number, tags)
+
+
 def etag_blind_to(cents: float, shop: Shop, number: int) -> str:
     """The real tag, but for the page as it was, where a price has moved by no more than this."""
     page = Shop.page(shop, number)
@@ -128,9 +132,9 @@ def etag_liars() -> Iterator[Variant]:
     yield from on_each_page(
         "conditional", "answers 304 to any tag", "new-etag", matches=always(True)
     )
-    yield from on_each_page(
-        "conditional", OUTDATED, "new-etag", etag=remembered_etag, matches=ever_sent
-    )
+    for kind, matches in (("outdated", ever_sent), ("made up", never_sent)):
+        parts = {"etag": remembered_etag, "matches": matches}
+        yield from on_each_page("conditional", f"{ONE_KIND_OF_TAG} {kind}", "new-etag", **parts)
     yield from on_each_page("new-etag", "keeps its first ETag", etag=lambda _, n: Shop().etag(n))
     yield from on_each_page("new-etag", "keeps its ETag for a cent", etag=partial(etag_blind_to, 1))
 

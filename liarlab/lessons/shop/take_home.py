@@ -8,20 +8,29 @@ import shutil
 import sys
 from importlib.resources import files
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import pytest
 
 from liarlab.contracts.shop import service
+from liarlab.core.guard import guarded
 from liarlab.core.pytest_run import TestRun, run_pytest
 from liarlab.display.view import View
 from liarlab.errors import LabError
 from liarlab.lessons.download import download
 from liarlab.lessons.shop.answers import contract_of
 from liarlab.lessons.shop.marked_cells import MarkedCells, without_try_outs
+from liarlab.own.contract import Contract
 from liarlab.paths import new_path
+from liarlab.text import listed
 
 TEST_FILE, KIT = "test_contract.py", "contract_kit"
 SAVED = ".saved.json"  # each file's digest, which tells a file of ours from one that was edited
+MOVE_IT = (
+    "Write each in a cell that starts with `# take-home:`. If you have deleted or renamed one, run "
+    "the marked cells again, from the top."
+)
 FRAME = '''"""Contract tests that can fail: one check and one mutant for each clause.
 
     pip install pytest httpx2
@@ -57,6 +66,9 @@ def take_home(cells: MarkedCells, folder: str | Path) -> View:
     texts = {TEST_FILE: FRAME.format(cells=source), "shop.py": inspect.getsource(service), **kit()}
     run = tried(texts)
     lines = [f"Left out, as it needs the notebook: {x}" for x in left_out if "lab.check(" not in x]
+    if run and (lost := not_in_the_file(source)):
+        problem = f"Nothing was made: the file would lack {listed(lost)}, which `whole` has."
+        raise LabError("\n".join([*lines, problem, MOVE_IT]))
     lines.append(repr(run))
     if not (run and folder):
         return View("\n".join([*lines, "Nothing was saved."] if folder else lines))
@@ -64,6 +76,17 @@ def take_home(cells: MarkedCells, folder: str | Path) -> View:
     save(texts, clean := new_path())
     said, archive = "\n".join(lines), Path(shutil.make_archive(str(clean), "zip", clean))
     return View(said, download(said, "shop-contract.zip", archive.read_bytes()))
+
+
+def not_in_the_file(source: str) -> list[str]:
+    """The clauses, mutants and twins that only the notebook's contract has."""
+    live = getattr(sys.modules["__main__"], "whole", None)
+    if not isinstance(live, Contract):
+        return []
+    names: dict[str, Any] = {"lab": SimpleNamespace(Contract=Contract), "shop": service}
+    guarded(exec, source, names)
+    saved = names["whole"].clauses | names["whole"].mutants
+    return [id for id in (*live.clauses, *live.mutants) if id not in saved]
 
 
 def tried(texts: dict[str, str]) -> TestRun:

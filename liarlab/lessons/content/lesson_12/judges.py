@@ -3,7 +3,7 @@
 from functools import partial
 
 from liarlab.contracts.shop.promises import PROMISES, SENTENCES
-from liarlab.contracts.shop.variants import OUTDATED
+from liarlab.contracts.shop.variants import ONE_KIND_OF_TAG
 from liarlab.lessons.checking.checker import Outcome, Rejected, written
 from liarlab.lessons.checking.judge import behind_own_mutant
 from liarlab.lessons.shop.answers import contract_of
@@ -62,8 +62,9 @@ def shop_mutants(checks: object, mutants: object = None, twins: object = None) -
 
 def of_all_checks(answer: object) -> list[Standard]:
     pass_on_the_real_shop(contract := contract_of(answer))
-    # A saved notebook that hands over a dict has no exercise on outdated tags, and keeps its tick.
-    liars = [x for x in liars_about("") if not (isinstance(answer, dict) and OUTDATED in x.id)]
+    liars = liars_about("")
+    if isinstance(answer, dict):  # from a saved notebook, whose text asks for no two kinds of tag
+        liars = [liar for liar in liars if ONE_KIND_OF_TAG not in liar.id]
     return on_unseen_shops(contract, liars)
 
 
