@@ -100,9 +100,10 @@ def misses(trials: dict[str, LieResult]) -> Iterator[ReportItem]:
         )
         replies = list(dict.fromkeys(lie.reply for lie in lies))
         more = f", and {len(replies) - 1} more" if len(replies) > 1 else ""
+        has_assert = first.remedy.startswith("assert ")
         lines = [
             f"in {replies[0]}{more}" if replies else "",
-            first.seen_by and f"seen by {first.seen_by}",
+            first.seen_by and f"seen by {first.seen_by}{', which lacks:' if has_assert else ''}",
             first.remedy,
         ]
         yield ReportItem(f"✗ {title}", list(group), list(filter(None, lines)), first.diff)

@@ -83,6 +83,7 @@ def test_a_new_lesson_overwrites_nothing(folder, capsys):
         ),
         ("api.py", "    def app(", "    async def app(", r"judges\.py: desk is not on a WSGI app"),
         ("judges.py", "app=create_app", "'http://127.0.0.1:1'", "desk is not on a WSGI app"),
+        (NOTEBOOK, "# 14. The", "# 14. ![](../docs/no.svg)", r"cell 1: there is no .*no\.svg"),
         (NOTEBOOK, "# 14. The", "The", r"ipynb, cell 1: start with a title"),
         (NOTEBOOK, '"cells": [', '"cells": [,', r"ipynb is not a notebook: .*line 2"),
         (NOTEBOOK, "reverse=True", "reverse=False", "line 4: the solution of desk-order is ref"),

@@ -41,7 +41,7 @@ def test_one_screen_in_which_a_shape_on_three_routes_is_one_finding(result):
     place = lines.index("✗ A field can be wrong or missing: price, at, id")
     assert lines[place + 1 : place + 4] == [
         "    in GET /new/{id} 200, and 2 more",
-        "    seen by test_it.py::test_book[new]",
+        "    seen by test_it.py::test_book[new], which lacks:",
         '    assert reply.json()["price"] == 12',
     ]
 

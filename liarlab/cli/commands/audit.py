@@ -16,7 +16,9 @@ NAMES = ("tools", "other_tools", "only", "require")
 @click.command(cls=CommandWithRest, options_metavar="[OPTIONS] (-- CMD ... | --url URL)")
 @click.option("--url", help="A Streamable HTTP endpoint.")
 @click.option("--tools", multiple=True, metavar="a,b,c", help="The tools it should list, in order.")
-@click.option("--cacheable", is_flag=True, help="Expect public, and a steady TTL above 0.")
+@click.option(
+    "--cacheable", is_flag=True, help="Require cacheScope public, and a fixed ttlMs above 0."
+)
 @click.option("--call", multiple=True, metavar="TOOL[=JSON]", help="A harmless tool to call.")
 @click.option("--change", multiple=True, metavar='"CMD"', help="A command that changes a list.")
 @click.option("--read", multiple=True, metavar="URI", help="A resource to read. Repeatable.")
@@ -50,7 +52,9 @@ def command(
 ) -> Report:
     """Check an MCP server against every clause.
 
-    The clause ttl-valid checks tools/list. For another method, write ttl-valid@prompts/list.
+    \b
+    The clause ttl-valid checks tools/list. For another method, write
+    ttl-valid@prompts/list.
     """
     if len(call) > 1 or len(change) > 1:
         raise LabError("Give --call and --change once each.")

@@ -33,7 +33,7 @@ OTHER_METHODS = (
     "--change-file",
     type=Path,
     metavar="FILE",
-    help="Touch it to make changes-early and the like change their list.",
+    help="Some mutants, such as changes-early, change a list whenever this file is touched.",
 )
 @click.option("--url", metavar="URL", help="Your server, if it speaks Streamable HTTP.")
 @click.option(

@@ -18,13 +18,15 @@ from liarlab.text import one_line
 
 @click.command(cls=LabCommand)
 @click.argument("file", required=False, metavar="[FILE[:NAME]]")
-@click.option("--clients", is_flag=True, help="With no FILE: judge the bundled clients.")
+@click.option("--clients", is_flag=True, help="With no FILE: judge the course's MCP clients.")
 @click.option("--fresh", is_flag=True, help="With no FILE: reuse no process (slow).")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def command(file: str | None, clients: bool, fresh: bool, as_json: bool) -> int:
     """Run each clause of a contract against each mutant and twin.
 
-    FILE is a Python file that defines a lab.Contract. Without it, the bundled servers are judged.
+    FILE is a Python file that defines a lab.Contract. Without it, the course's own MCP servers
+    are judged. Exit 0: each clause has a mutant that breaks it alone, and the real subject and
+    its twins break none. 1: that is not so. 2: the contract could not run.
     """
     if file and (clients or fresh):
         raise click.UsageError("--clients and --fresh are for the bundled contracts, not a file.")

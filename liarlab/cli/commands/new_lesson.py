@@ -7,6 +7,7 @@ import click
 
 from liarlab.cli.parsing import LabCommand
 from liarlab.errors import LabError
+from liarlab.lessons.content import OURS
 from liarlab.lessons.content.lesson import number_of
 from liarlab.lessons.course_copy import EXAMPLE, files_in
 
@@ -28,5 +29,7 @@ def command(folder: Path) -> int:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text(text, encoding="utf-8")
         print(target)
+    if number in map(number_of, OURS):
+        print(f"It takes the place of the course's lesson {number}. A new number adds a lesson.")
     print(f'It works as it is. Make it yours, and then run: liarlab check-lesson "{folder}"')
     return 0

@@ -40,7 +40,12 @@ COLOURS = {
     "--url", metavar="URL", help="Put the lies in front of a running HTTP API or MCP server."
 )
 @click.option(
-    "--mutant", "mutants", cls=ManyWords, multiple=True, metavar="ID ...", help="Only these lies."
+    "--mutant",
+    "mutants",
+    cls=ManyWords,
+    multiple=True,
+    metavar="ID ...",
+    help='Only the lies whose ids start so, such as "GET /books". --json shows the ids.',
 )
 @click.option(
     "--mutant-file",
@@ -56,7 +61,12 @@ COLOURS = {
     help="Let the tests reach this other machine, on every run.",
 )
 @click.option("--jobs", default=1, metavar="N", help="Runs of the tests at a time. Default: 1.")
-@click.option("--timeout", type=float, metavar="SECONDS", help="For each run of the tests.")
+@click.option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    help="For each run of the tests. Default: five times the first run, plus 20.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def command(as_json: bool, rest: list[str], **options: Any) -> int:
     """Which lies do your own tests notice?"""

@@ -20,7 +20,7 @@ TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel", "nbconvert", "bs4", "
 def command(folder: Path, own: list[Path]) -> int:
     """Build the course as a static site, in DIR.
 
-    Every lesson can be read there, and the workshop can be done in the browser.
+    Every lesson can be read there, and most can be done in the browser, with no install.
     """
     if missing := [name for name in TOOLS if not find_spec(name)]:
         raise LabError(

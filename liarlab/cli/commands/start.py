@@ -29,7 +29,7 @@ FOLDER_FLAGS = [
 def command(folder: Path, no_launch: bool, own: list[Path], rest: list[str]) -> int:
     """Copy the course into DIR, and open lesson 1.
 
-    DIR is my-lab by default. No file is overwritten, so run it again to go on.
+    DIR is my-lab by default. Run this again to go on where you left off: it overwrites no file.
     """
     folder = folder.expanduser()
     use_lessons(own, folder)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 import nbformat
 
@@ -14,6 +15,7 @@ from liarlab.lessons.authoring.mutation import ACCEPTED, mutate, state_of
 from liarlab.lessons.authoring.solutions import SOLUTION, Solution, solutions_of
 from liarlab.lessons.checking.judge import judge_of
 from liarlab.lessons.content.lesson import Lesson, judges_in
+from liarlab.paths import COURSE
 
 
 def review(lesson: Lesson) -> Iterator[str]:
@@ -57,6 +59,9 @@ def tidy_notebook(lesson: Lesson) -> None:
         ):
             problem = "`# BEGIN SOLUTION` and `# END SOLUTION` must pair up, each on its own line."
             raise LabError(f"{path}, cell {number}: {problem}")
+        for name in re.findall(r"]\(\.\./(docs/[^\s)#]+)", cell.source):
+            if not any((home / unquote(name)).is_file() for home in (lesson.folder, COURSE)):
+                raise LabError(f"{path}, cell {number}: there is no {lesson.folder / name}.")
     if not (notebook.cells and re.match(r"# \S", notebook.cells[0].source)):
         raise LabError(f"{path}, cell 1: start with a title, as in `# {lesson.number}. Refunds`.")
     nbformat.write(notebook, path)

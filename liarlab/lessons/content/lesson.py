@@ -95,9 +95,9 @@ class Lesson:
 
 
 def number_of(folder: Path) -> int:
-    if not (digits := re.search(r"(?<!\d)\d\d?(?!\d)", folder.name)):
-        raise LabError(f"Put a number below 100 in the name of {folder}, as in lesson_14.")
-    return int(digits[0])
+    if len(numbers := re.findall(r"(?<!\d)\d\d?(?!\d)", folder.name)) != 1:
+        raise LabError(f"Put one number below 100 in the name of {folder}, as in lesson_14.")
+    return int(numbers[0])
 
 
 def read_lesson(folder: Path) -> Lesson:
