@@ -57,6 +57,7 @@ def _spinner(title: str, steps: int) -> Iterator[ShowStep]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    columns = Progress.get_default_columns()[:-1]  # a step's text may have its own time left
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task(title, total=steps + 1)
         yield lambda text: progress.update(task, advance=1, description=f"{title}: {text}")

@@ -5,9 +5,9 @@ A lie is told before the SDK parses the result, as a server would tell it.
 
 import re
 import sys
+import traceback
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
-from functools import partial
 from itertools import count
 from types import SimpleNamespace
 from typing import Any
@@ -16,8 +16,8 @@ from .link import HANDLING, Json, ask, relayed_async
 from .patching import Method, around
 
 CLIENT_METHOD = re.compile("initialize|server/discover|tools/|prompts/|resources/")
-# The method whose result FastMCP's client is about to give the test in a form of its own.
-WRAPPING = ContextVar("wrapping", default="")
+# Whether FastMCP's client is about to give the test this result in a form of its own.
+WRAPPING = ContextVar("wrapping", default=False)
 _sessions = count()
 
 
@@ -39,8 +39,10 @@ async def relayed_call(
             return {"error": {"code": real.error.code, "message": real.error.message}}
 
     number = vars(session).setdefault("_liarlab_number", next(_sessions))
-    reader = "fastmcp" if WRAPPING.get() == call["method"] else client
-    told = await relayed_async({**call, "client": reader, "session": number}, send)
+    about = {"client": client, "session": number, "wrapped": WRAPPING.get()}
+    callers = {frame.f_code.co_name for frame, _ in traceback.walk_stack(sys._getframe())}
+    about["unasked"] = call["method"] == "tools/list" and "call_tool" in callers  # the SDK's own
+    told = await relayed_async(call | about, send)
     if told and "error" in told:
         said = {"code": -32603, "message": ""} | told["error"]
         raise failure(**said) if client == "mcp" else failure(errors.ErrorData(**said))
@@ -78,15 +80,16 @@ def adapt_session(module: Any) -> None:
 
 
 def watch_fastmcp(module: Any) -> None:
-    async def call(method: str, real: Method, *args: Any, **kwargs: Any) -> Any:
-        token = WRAPPING.set(method)
+    async def call(real: Method, *args: Any, **kwargs: Any) -> Any:
+        token = WRAPPING.set(True)
         try:
             return await real(*args, **kwargs)
         finally:
             WRAPPING.reset(token)
 
-    for name, method in {"call_tool": "tools/call", "read_resource": "resources/read"}.items():
-        around(module.Client, name)(partial(call, method))
+    lists = "list_tools", "list_prompts", "list_resources", "list_resource_templates"
+    for name in ("call_tool", "read_resource", *lists):
+        around(module.Client, name)(call)
 
 
 def watch_client(module: Any) -> None:

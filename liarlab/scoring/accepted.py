@@ -8,6 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from liarlab.errors import LabError
+from liarlab.scoring.derived import CHANGES
 
 DEFAULT_FILE = "liarlab-accepted.txt"
 OPENING = [
@@ -38,6 +39,15 @@ def line_for(ids: list[str], reason: str) -> str:
 def read(file: Path) -> dict[str, str]:
     """Each id, with its reason."""
     return {id: line.partition("#")[2].strip() for line in lines_of(file) for id in ids_on(line)}
+
+
+def refuse_stray_text(file: Path, own_ids: Collection[str]) -> None:
+    """A reason with no # would be read as an outdated id, and the next --accept would delete it."""
+    for number, line in enumerate(lines_of(file), 1):
+        for id in ids_on(line):
+            if " " in id and id.rpartition(" ")[2] not in CHANGES and id not in own_ids:
+                problem = f"an id ends with one of {', '.join(CHANGES)}. Put # before a reason."
+                raise LabError(f"{file}, line {number}: {problem}")
 
 
 def write(file: Path, missed: list[str], outdated: Collection[str]) -> None:

@@ -20,9 +20,8 @@ def is_volatile(value: Any) -> bool:
 
 def assertion(path: JsonPath, real: Any, told: Any, reply: Reply) -> str:
     if isinstance(real, dict) and isinstance(told, dict):
-        key = next(
-            (key for key in real | told if differ(real.get(key, GONE), told.get(key, GONE))), None
-        )
+        keys = sorted(real | told, key=lambda key: (key in real) != (key in told))  # shared first
+        key = next((x for x in keys if differ(real.get(x, GONE), told.get(x, GONE))), None)
         if key is not None:
             return assertion((*path, key), real.get(key, GONE), told.get(key, GONE), reply)
     if isinstance(real, list) and isinstance(told, list):
@@ -33,7 +32,7 @@ def assertion(path: JsonPath, real: Any, told: Any, reply: Reply) -> str:
                 return assertion((*path, place), ours, theirs, reply)
     code = code_for(path, real, reply)
     if real is GONE or (told is GONE and (is_volatile(real) or isinstance(real, dict | list))):
-        holder, key = code_for(path[:-1], {}, reply), as_json(path[-1])
+        holder, key = code_for(path[:-1], {}, reply), subscript(path[-1])
         return f"assert {key} {'not in' if real is GONE else 'in'} {holder}"
     if real is None or isinstance(real, bool):
         return f"assert {code} is {real}"
@@ -41,6 +40,10 @@ def assertion(path: JsonPath, real: Any, told: Any, reply: Reply) -> str:
     return (
         f"assert {code} == {'expected' if is_volatile(real) or len(literal) > LONGEST else literal}"
     )
+
+
+def subscript(step: str | int) -> str:
+    return "key" if is_volatile(step) else as_json(step)
 
 
 def differ(ours: Any, theirs: Any) -> bool:
@@ -59,20 +62,20 @@ def code_for(path: JsonPath, value: Any, reply: Reply) -> str:
             return "reply.text"
         body = "reply.json" if reply.client == "flask" else "reply.json()"
         code = {"status": "reply.status_code", "headers": "reply.headers", "body": body}[str(root)]
-        return code + "".join(f"[{as_json(step)}]" for step in steps)
+        return code + "".join(f"[{subscript(step)}]" for step in steps)
     code, is_model = (
         "tool" if reply.name.startswith("tools/list ") else "result",
         bool(reply.client),
     )
     for place, step in enumerate(steps, 1):
-        if (reply.client, place, step) == ("fastmcp", 1, "contents"):
-            continue  # its read_resource() returns that list
+        if (reply.client, place) == ("fastmcp", 1) and not reply.name.startswith("tools/call"):
+            continue  # its read_resource() and list_tools() return that list
         if is_model and isinstance(step, str):
             snake_case = re.sub("(?=[A-Z])", "_", step).lower()
             code += f".{step if reply.client == 'mcp1' else snake_case}"
             is_model = step not in ("structuredContent", "text", "inputSchema", "outputSchema")
         else:
-            code += f"[{as_json(step)}]"
+            code += f"[{subscript(step)}]"
         is_block = place == 3 and step == "text" and steps[0] in ("content", "contents")
         if is_block and (place < len(steps) or isinstance(value, dict | list)):
             code = f"json.loads({code})"

@@ -145,7 +145,7 @@ class Derived:
     def name(self) -> str:
         """Of the part, without the way to it."""
         steps = [step for step in self.at.removeprefix("header:").split("/") if step not in "*"]
-        return steps[-1] if steps else "the body"
+        return steps[-1].replace("~1", "/").replace("~0", "~") if steps else "the body"
 
     def told_in(self, sighting: Sighting, issued: Collection[str]) -> Json | None:
         """The reply with this lie in it, or None if it is not about that reply."""

@@ -20,6 +20,7 @@ from liarlab.text import Scrub, as_json, quoted
 from liarlab.transports.listings import split_id
 
 TESTS_NAMED = 3
+REDIRECTS = (301, 302, 303, 307, 308)  # which a client may follow before the test sees them
 CAN = {
     "dropped": "can be missing",
     "item-dropped": "can lose an item",
@@ -27,6 +28,7 @@ CAN = {
     "reversed": "can be reversed",
 }
 NEVER_CAME = "No reply changed: the tests got none that it edits."
+LEFT_BEHIND = "It may be flaky, or skip its clean-up when an assert fails."
 
 
 def trial_of(
@@ -46,6 +48,9 @@ def trial_of(
         return ending("error", found.trouble)
     if not run.told and found.caught_by:
         return ending("error", "The tests fail with it on, yet it changed no reply. Does it crash?")
+    if found.unreliable and not found.caught_by:  # it may have failed before the reply came
+        test = run.failures[found.unreliable[0]].test
+        return ending("error", f"Only {test} failed, and it fails with no lie too.", LEFT_BEHIND)
     if not run.told:
         why = why_untold(lie, run.journal) if isinstance(lie, Lie) else NEVER_CAME
         return ending("not-told", *why.splitlines())
@@ -71,11 +76,6 @@ def trial_of(
         )
     if found.by_the_sdk:
         return replace(ending("not-told", found.by_the_sdk), told=False)
-    if found.unreliable:
-        return ending(
-            "error",
-            f"Only {run.failures[found.unreliable[0]].test} failed, and it fails with no lie too.",
-        )
     if not lie.breaks:
         return ending("green", "The tests put up with a difference that breaks no clause.")
     asides = [f"{run.names.get(test, test)} {why}." for test, why in found.set_aside.items()]
@@ -94,6 +94,7 @@ def derived_trial(lie: Derived, sample: Sample) -> LieResult:
     label = lie.at or "body"
     can = CAN.get(lie.change) or quoted(f"can be {as_json(told)}", scrub, 60)
     diff = reply_diff({label: real}, {} if told is GONE else {label: told}, scrub)
+    caveat = "  # with redirects off" if sample.reply.data.get("status") in REDIRECTS else ""
     return LieResult(
         "missed",
         lie.breaks,
@@ -101,7 +102,7 @@ def derived_trial(lie: Derived, sample: Sample) -> LieResult:
         sentence=quoted(f"In {lie.reply}, {label} {can}.", scrub),
         lie=can,
         seen_by=quoted(sample.test, scrub),
-        remedy=quoted(assertion(path, real, told, sample.reply), scrub),
+        remedy=quoted(assertion(path, real, told, sample.reply), scrub) + caveat,
         derived=Derived(quoted(lie.reply, scrub), quoted(lie.at, scrub), lie.change),
         kind=kind_of(lie),
         shape=frozenset(holder) if isinstance(holder, dict) and kind_of(lie) == "field" else None,

@@ -123,7 +123,8 @@ def alike(trials: dict[str, LieResult], heading: str) -> Iterator[ReportItem]:
 
 
 def findings_in(trials: dict[str, LieResult]) -> Iterator[ReportItem]:
-    yield from alike({id: x for id, x in trials.items() if x.outcome == "error"}, "✗ Error")
+    errors = {id: x for id, x in trials.items() if x.outcome == "error" and x.accepted is None}
+    yield from alike(errors, "✗ Error")
     yield from misses(trials)
     for outcome, heading in HEADINGS.items():
         shown = {id: trial for id, trial in trials.items() if trial.outcome == outcome}

@@ -32,6 +32,7 @@ class LiePlan:
         self._place = {test: place for place, test in enumerate(self._tests)}
         self.samples: dict[Derived, Sample] = {}
         self.capped: set[str] = set()
+        self.fleeting: set[str] = set()  # replies with a part, such as a random key, that came once
         self._seen_by: dict[Derived, set[str]] = defaultdict(set)
         self._lies_of: dict[str, set[Derived]] = defaultdict(set)  # by test, in the first run
         self._unit = dict.fromkeys(self._tests, self._tests)
@@ -46,16 +47,25 @@ class LiePlan:
             ):
                 yield reply
 
+    def _lies_in(self, run: Run) -> set[Derived]:
+        replies = (reply for each in run.sightings for reply in self._replies(run, each))
+        return {lie for reply in replies for lie, _ in lies_about(reply)}
+
     def _derive(self) -> None:
         first, counts = self._suite.first, Counter[str]()
+        lasting = self._lies_in(self._suite.second)
         by_test: dict[str, list[Sighting]] = defaultdict(list)
         for sighting in first.sightings:
             by_test[sighting.test].append(sighting)
         scrub_of = cache(lambda test: self._suite.scrub(by_test[test]))
-        for sighting in first.sightings:
+        # A reply's sample is from a test that asked for it, if one did.
+        for sighting in sorted(first.sightings, key=lambda each: each.request.get("unasked", 0)):
             for reply in self._replies(first, sighting):
                 new: dict[Derived, JsonPath] = {}
                 for lie, part in lies_about(reply):
+                    if lie not in lasting:
+                        self.fleeting.add(reply.name)
+                        continue
                     if lie not in self.samples and lie not in new:
                         if counts[reply.name] == MOST_LIES:
                             self.capped.add(reply.name)
@@ -105,8 +115,7 @@ class LiePlan:
     def _alone(self, tests: list[str]) -> Run | None:
         """Their run, if it went as it did among the others."""
         run, first = self._suite.run(None, [tests]), self._suite.first
-        replies = (reply for each in run.sightings for reply in self._replies(run, each))
-        lies = {lie for reply in replies for lie, _ in lies_about(reply)}
+        lies = self._lies_in(run)
         for lie in lies & self.samples.keys():
             self._seen_by[lie].add(tests[0])
         as_before = all(

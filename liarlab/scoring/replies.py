@@ -41,7 +41,11 @@ class Sighting:
     data: Json = field(init=False)
 
     def __post_init__(self) -> None:
-        self.data = opened_http(self.reply) if self.is_http else opened_mcp(self.reply)
+        self.data = self.as_it_came()
+
+    def as_it_came(self) -> Json:
+        """A lie is told by editing `data`."""
+        return opened_http(self.reply) if self.is_http else opened_mcp(self.reply)
 
     @property
     def is_http(self) -> bool:
@@ -60,7 +64,8 @@ class Sighting:
                 name = f"{scheme}:/{route_of(f'//host/{path}', None, issued)}"
             if method == "tools/call":
                 name = f"{name} (error)" if body.setdefault("isError", False) else name
-            yield Reply(f"{method} {name}".strip(), self.data, client, mirror_in(body))
+            reader = "fastmcp" if self.request.get("wrapped") else client
+            yield Reply(f"{method} {name}".strip(), self.data, reader, mirror_in(body))
             for tool in listed_in(body, "tools"):
                 yield Reply(f"{method} {tool.get('name')}", {"body": tool}, client)
 

@@ -42,8 +42,8 @@ class Score:
             return INTERRUPTED
         if not any(trial.told for trial in self.mutants.values()):
             return 2
-        errors = any(trial.outcome == "error" for trial in self.mutants.values())
-        return int(errors or bool(self.new_misses))
+        new = (trial for trial in self.mutants.values() if trial.accepted is None)
+        return int(any(trial.outcome in ("missed", "error") for trial in new))
 
     def __bool__(self) -> bool:
         return self.exit_code == 0
@@ -63,13 +63,14 @@ class Score:
             return ""
         checked, all_parts = sum(parts.values()), count(len(parts), "part")
         percent = checked * 100 // len(parts)
-        return f"The tests check {checked:,} of {all_parts} of the replies ({percent}%)."
+        opening = "So far, the" if self.untried else "The"
+        return f"{opening} tests check {checked:,} of {all_parts} of the replies ({percent}%)."
 
     @property
     def summary(self) -> str:
-        outcomes = [trial.outcome for trial in self.mutants.values()]
+        outcomes = [x.outcome if x.accepted is None else "accepted" for x in self.mutants.values()]
         lucky = sum(x.outcome == "caught" and x.by_exception for x in self.mutants.values())
-        accepted, alarms = len(self.missed) - len(self.new_misses), len(self.having("red"))
+        accepted, alarms = outcomes.count("accepted"), len(self.having("red"))
         parts = [
             f"{outcomes.count('caught')} caught" + (f" ({lucky} by an exception)" if lucky else ""),
             f"{len(self.new_misses)} missed",

@@ -22,17 +22,12 @@ def route_of(url: str, parameters: list[str] | None, issued: Collection[str]) ->
     return "/".join(segments)
 
 
-def ids_in(value: Any) -> Iterator[str]:
-    return (text for key, text in strings_in(value) if text and ID_FIELD.fullmatch(key))
-
-
-def strings_in(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
-    """Each string of a JSON value, with the name of its field."""
-    if isinstance(value, str):
-        yield key, value
+def ids_in(value: Any, key: str = "") -> Iterator[str]:
+    if isinstance(value, str) and value and ID_FIELD.fullmatch(key):
+        yield value
     elif isinstance(value, dict):
         for name, item in value.items():
-            yield from strings_in(item, name)
+            yield from ids_in(item, name)
     elif isinstance(value, list):
         for item in value:
-            yield from strings_in(item, key)
+            yield from ids_in(item, key)

@@ -51,6 +51,7 @@ def score(
     hosts = " ".join(hosts).replace(",", " ").lower().split()
     settings = Settings(argv_of(tests), home, target, choice, hosts, timeout or DAY_S)
     file = home / Path(accept_file).expanduser()
+    accepted.refuse_stray_text(file, [lie.id for lie in choice.own])
     reasons = accepted.read(file)
     if page := html and home / Path(html).expanduser():
         page.parent.mkdir(parents=True, exist_ok=True)
@@ -59,9 +60,9 @@ def score(
         with working("Running the tests with no lie", 2) as step:
             suite.run_first()
             settings.timeout = timeout or suite.first.seconds * SLOWER + GRACE_S
-            scoring = Scoring(suite)
             step("once more")
             suite.run_again()
+            scoring = Scoring(suite)
             step("each by itself")
             scoring.plan.find_units()
         with suppress(KeyboardInterrupt):
@@ -70,7 +71,8 @@ def score(
     if accept and result.exit_code in (0, 1):
         accepted.write(file, result.missed, result.outdated)
         result = scoring.result(accepted.read(file))
-        result.notes.append(f"The misses are now accepted in {accept_file}. Add the reasons there.")
+        if result.missed:
+            result.notes.append(f"The misses are accepted in {accept_file}. Add the reasons there.")
     if page:
         page.write_text(result.html(), encoding="utf-8")
     return result

@@ -89,7 +89,7 @@ class Scoring:
         by_id = {}
         for lie, trial in trials.items():
             id = trial.derived.id if trial.derived else lie.id
-            if trial.outcome == "missed" and id in accepted:
+            if trial.outcome in ("missed", "error") and id in accepted:
                 trials[lie] = replace(trial, accepted=quoted(accepted[id], scrub))
             if id not in by_id or trial.outcome in ("missed", "error"):  # masking may merge two ids
                 by_id[id] = trials[lie]
@@ -97,11 +97,13 @@ class Scoring:
         outdated = [
             quoted(id, str)
             for id in accepted
-            if (by_id[id].outcome not in ("missed", "error") if id in by_id else tried_all)
+            if (by_id[id].outcome == "caught" if id in by_id else tried_all)
         ]
         notes = list(self.suite.notes)
         if capped := sorted(self.plan.capped):
             notes.append(f"Only the {MOST_LIES} shallowest lies were tried on {listed(capped, 3)}.")
+        if fleeting := sorted(self.plan.fleeting):
+            notes.append(f"Not scored, as no second run had them: parts of {listed(fleeting, 3)}.")
         if flaky := sorted(self.suite.first.names.get(x, x) for x in self._trials.unreliable):
             notes.append(f"These fail with no lie too, so they catch none: {listed(flaky, 3)}.")
         derived = {lie: trial for lie, trial in trials.items() if isinstance(lie, Derived)}

@@ -27,6 +27,7 @@ SUPPORTED = (
 )
 USE_A_RELAY = "For any other client, use --url or --server: see docs/score.md."
 CONTRACTS_NEED_PYTHON = "The mutants of a contract for MCP need one of those clients."
+NO_TESTS = 5  # pytest's exit code
 
 
 class Suite:
@@ -34,7 +35,7 @@ class Suite:
 
     def __init__(self, settings: Settings, jobs: int) -> None:
         self.settings, self.jobs, self.threads = settings, jobs, ThreadPoolExecutor(jobs)
-        self.first = Run()
+        self.first = self.second = Run()  # both whole, and with no lie
         self.notes: list[str] = []
         self._workers: list[Worker] = []
         self._idle: LifoQueue[Worker] = LifoQueue()
@@ -106,12 +107,14 @@ class Suite:
             raise LabError(quoted(problem, self.scrub(first.sightings), 1000))
         if first.trouble and not first.failures:
             raise self._no_score(f"The run with no lie failed. {first.trouble}", first)
+        if first.sessions and first.exit_code == NO_TESTS:
+            raise self._no_score("pytest found no test to run.", first)
         if first.exit_code or first.failures:
-            ending = f"and never reached {place}" if server and not reached else ""
             problem = f"The tests are red with no lie (exit code {first.exit_code})"
-            raise self._no_score(
-                f"{problem}, {ending or 'so a red run would prove nothing'}.", first
-            )
+            if server and not reached:
+                advice = "Is the server up, and do they read that variable?"
+                raise self._no_score(f"{problem}, and never reached {place}. {advice}", first)
+            raise self._no_score(f"{problem}, so a red run would prove nothing.", first)
         if not reached and self.settings.lies_inside:
             advice = CONTRACTS_NEED_PYTHON if server else USE_A_RELAY
             raise LabError(f"{SUPPORTED} {advice}")
@@ -135,6 +138,7 @@ class Suite:
             # Twice, since a fork may leave something on disk that only a new pytest would reset.
             runs = self._side_by_side() + self._side_by_side()
             if all(run.green and seen_by(run) >= seen_by(self.first) for run in runs):
+                self.second = runs[0]
                 return
             settings.forks = False
             self.notes.append("Each run started pytest anew, which is slow: they fail in a fork.")
@@ -146,6 +150,7 @@ class Suite:
                 )
                 advice = ", or upset each other: try --jobs 1." if self.jobs > 1 else "."
                 raise self._no_score(problem + advice, run)
+            self.second = run
 
     def _why_no_fork(self) -> str:
         if self.first.sessions != 1:

@@ -28,13 +28,16 @@ class Trials:
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
         self.unreliable: set[str] = set()  # tests that were seen to fail with no lie
+        self._never_pass = suite.first.names.keys() - suite.first.passed  # as an xfail does not
 
     def hold(self, lie: AnyLie, units: Units, *, shortcut: bool = True) -> Evidence:
         suite, fresh, set_aside = self._suite, not shortcut, dict[str, str]()
         # A mutant that starts from a twin is compared with that twin, so that only its lie differs.
         twin = suite.settings.choice.library.find(lie.base) if lie.base else None
         while True:
-            run = suite.run(lie, units, {*set_aside, *self.unreliable}, fresh=fresh)
+            run = suite.run(
+                lie, units, {*set_aside, *self.unreliable, *self._never_pass}, fresh=fresh
+            )
             spared = spared_by_the_sdk(run, suite.first)
             found = Evidence(run, {}, set_aside, next(iter(spared.values()), ""), run.trouble)
             found.unreliable = sorted(run.failures.keys() & self.unreliable)

@@ -109,7 +109,10 @@ def trouble_in(run: Run, is_pytest: bool) -> str:
     if run.hosts:
         return f"The tests tried to reach {listed(run.hosts)}, which is not on this machine."
     if code is None:
-        return "The tests ran out of time. If they are only slow, raise --timeout."
+        return (
+            f"{run.names.get(run.test, 'The tests')} ran out of time. If that is only slow, raise "
+            "--timeout. If it waits for ever under this lie, give it a limit of its own."
+        )
     if run.sessions or is_pytest:
         finished = len(run.finished) >= max(run.sessions, 1)
         return "" if finished else "pytest was killed or stopped before its tests had all run."

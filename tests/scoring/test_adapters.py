@@ -95,6 +95,10 @@ def test_tool():
 def test_resource():
     result = ask("read_resource", "notes://today")
     # resources/read notes://today /contents/*/text changed
+def test_list():
+    result = ask("list_tools")
+    # tools/list /tools item-dropped
+    # tools/list /tools reversed
 """
 
 
@@ -105,6 +109,7 @@ def test_a_suggested_assert_fits_what_fastmcps_client_returns(python, folder, mo
     lies, tests = re.findall("# (.*)", THROUGH_FASTMCP), [python, *PYTEST[1:], file]
     for id, miss in lab.score(tests, folder=folder, mutants=lies).mutants.items():
         file.write_text(file.read_text().replace(f"# {id}", miss.remedy))
+        assert miss.seen_by.endswith("test_list") == id.startswith("tools/list")
     assert lab.score(tests, folder=folder, mutants=lies).having("caught") == sorted(lies)
 
 

@@ -47,6 +47,10 @@ NO_CATCH = {
     "it is killed": (f"def test_it():\n if {LIED_TO}: os._exit(1)", "error"),
     "it is interrupted": (f"def test_it():\n if {LIED_TO}: raise KeyboardInterrupt", "error"),
     "it skips": (f"def test_it():\n if {LIED_TO}: pytest.skip()", "missed"),
+    "it was expected to fail, and passes": (
+        f"@pytest.mark.xfail(strict=True)\ndef test_it(): assert {LIED_TO}",
+        "missed",
+    ),
     "it stays red once the lie has spoiled its data": (
         f"""
         def test_it():
@@ -76,6 +80,39 @@ def test_a_catch_is_taken_back_when_its_test_turns_out_to_be_flaky(tmp_path):
         """
     result = score(project(tmp_path, tests))
     assert not result.having("caught") and "test_it.py::test_it" in result.note
+
+
+@slow
+def test_a_test_that_skips_its_clean_up_earns_no_ok_and_loses_no_accepted_line(tmp_path):
+    tests = """
+        def test_it():
+            open("user", "x").close()
+            assert api.get("/book").json()["price"] == 12
+            os.remove("user")
+        def test_another(): assert api.get("/other").json()["price"] == 12
+        """
+    (file := project(tmp_path, tests) / "liarlab-accepted.txt").write_text(f"{TITLE}  # free\n")
+    result = score(tmp_path, accept=True, mutants=[PRICE, TITLE, "GET /other 200 /price changed"])
+    assert result.having("error") == [PRICE, TITLE]
+    assert result.summary == "FAILED: 1 caught, 0 missed, 1 accepted, 1 error, 0 not told"
+    assert file.read_text() == f"{TITLE}  # free\n"
+
+
+@slow
+def test_a_random_key_gives_no_id_that_differs_by_run(tmp_path):
+    tests = """
+        def serve(request):
+            return Response(200, json={"by": {"".join(random.choices("ghijklmnop", k=9)): 1}})
+        def test_it(): api.get("/book")
+        """
+    result = score(project(tmp_path, tests), mutants="GET /book 200 /")
+    assert list(result.mutants) == ["GET /book 200 /by dropped"]
+    assert "Not scored, as no second run had them: parts of GET /book 200" in result.note
+
+
+def test_a_command_that_selects_no_test_is_not_called_red(tmp_path):
+    with pytest.raises(lab.LabError, match="found no test"):
+        score(project(tmp_path, "def test_it(): pass"), [*PYTEST, "-k", "none"])
 
 
 @slow

@@ -61,6 +61,22 @@ def test_secrets_are_masked_and_text_stays_text_in_every_output(result):
     assert "&lt;script&gt;" in result.html() and "<script" not in result.html()
 
 
+@pytest.mark.slow
+def test_a_secret_is_masked_in_each_usual_place_and_under_a_lie_about_it(tmp_path):
+    tests = """
+        def serve(request):
+            body = {"db": "postgres://bob:Hy6Tg5Rf@db/x", "link": "/reset?a=1&token=Mn3Bv4Cx"}
+            body |= {"credentials": {"value": "Pl0Ok9Ij"}, "password": 918273645, "max_tokens": 777}
+            body |= {"passphrase": "red fox hat", "access_token": "sk_Zq8Xw2Vb"}
+            return Response(200, json=body, headers={"location": "/cb#access_token=Qa1Ws2Ed"})
+        def test_it(): assert api.get("/me").json()["access_token"] == "sk_Zq8Xw2Vb"
+        """
+    result = lab.score(PYTEST, folder=project(tmp_path, tests))
+    shown = json.dumps(result.to_json()) + result.html()
+    assert not re.findall("Hy6Tg|Mn3Bv|Pl0Ok|9182736|red fox|Zq8Xw|Qa1Ws", shown)
+    assert "postgres://bob:" in shown and "== 777" in shown
+
+
 def test_the_page_marks_each_part_in_words(result):
     page = re.sub(r"\s*(<[^>]*>\s*)+", "|", result.html()).replace("&#34;", '"')
     assert '✓ checked|"title": "Dune"|by test_it.py::test_book[old]' in page
@@ -96,3 +112,10 @@ def test_accepting_again_keeps_reasons_and_comments(tmp_path):
     )
     assert file.read_text() == f"# ours\n\n{x} dropped  # a clock #2\n{y} changed,dropped  #\n"
     assert list(accepted.read(file)) == [f"{x} dropped", f"{y} changed", f"{y} dropped"]
+
+
+@pytest.mark.parametrize("line", ["GET /a 200 /x changed,dropped  a clock", "no-ttl is free"])
+def test_a_reason_with_no_hash_is_refused_and_not_deleted(line, tmp_path):
+    (tmp_path / accepted.DEFAULT_FILE).write_text(f"# ours\n{line}\n")
+    with pytest.raises(lab.LabError, match="line 2: .*Put # before a reason"):
+        lab.score(PYTEST, folder=tmp_path, accept=True)
