@@ -136,7 +136,7 @@ def test_every_output_is_accessible_in_both_themes_and_readable_on_a_phone(lab):
     expect(lab, ".liarlab-live .liarlab-quiz", "You got")
     lab.page.evaluate("document.querySelectorAll('.jp-Cell details').forEach(x => x.open = true)")
     lab.page.evaluate("document.querySelector('.liarlab-frame').style.height = '600px'")
-    lab.page.set_viewport_size({"width": 1280, "height": 14_000})
+    lab.page.set_viewport_size({"width": 1280, "height": 16_000})
     for theme in ("Dark", "Light"):
         lab.theme(theme)
         lab.page.wait_for_function(ALL_IN_VIEW)  # axe reads colours on screen only

@@ -15,6 +15,7 @@ import liarlab as lab
 from liarlab.cli.main import main
 from liarlab.liar import journal
 from liarlab.transports import frames
+from liarlab.transports.relay_notes import NOTE, front_stderr
 from tests.helpers import all_end, eventually, lying, standalone, standalone_url
 from tests.lessons.proxy import mock_proxy
 from tests.standalone import NAMES
@@ -315,6 +316,7 @@ def test_a_port_in_use_is_named(capsys):
 
 @pytest.mark.slow
 def test_connect_repeats_a_front_s_remark(capsys):
-    with standalone_url() as real, lab.connect(url=lab.lie(real, "chatty-stdout")) as server:
-        server.list_tools()
+    with standalone_url() as real, lab.connect(url=(url := lab.lie(real, "chatty-stdout"))) as it:
+        it.list_tools()
+        assert eventually(lambda: NOTE in front_stderr(url))  # a thread reads it, and may lag
     assert "chatty-stdout cannot apply: over HTTP there is no stdout" in capsys.readouterr().err
