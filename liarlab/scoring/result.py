@@ -1,5 +1,6 @@
 """What a score is: one trial for each lie and twin, and what they add up to."""
 
+import math
 import textwrap
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -111,9 +112,11 @@ class Score:
         end = [x for note in self.note.splitlines() for x in wrapped(note)] + wrapped(self.summary)
         for shown, finding in enumerate(findings):
             block = wrapped(finding.title)
-            for line in finding.lines:  # an assert is left whole, to be copied
-                block += [f"    {line}"] if line.startswith("assert ") else wrapped(line, "    ")
-            if shown and len(lines) + len(block) + len(end) + 3 > HEIGHT:
+            for line in finding.lines:  # a test's id and an assert are left whole, to be copied
+                is_whole = line.startswith(("seen by ", "assert "))
+                block += [f"    {line}"] if is_whole else wrapped(line, "    ")
+            rows = sum(math.ceil(len(line) / WIDTH) or 1 for line in lines + block + end)
+            if shown and rows + 3 > HEIGHT:
                 rest = count(len(findings) - shown, "more finding")
                 lines.append(f"And {rest}. To see them all, add --html FILE.")
                 break

@@ -1,5 +1,6 @@
 """The memory that one learner needs."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -41,4 +42,5 @@ def megabytes(processes: list[psutil.Process]) -> float:
 
 
 def execute(path: str) -> None:
+    os.environ["LIARLAB_PROGRESS"] = ""  # or the lessons would leave files in solutions/
     NotebookClient(nbformat.read(path, as_version=4)).execute(cwd=str(Path(path).parent))
