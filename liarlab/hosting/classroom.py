@@ -89,6 +89,20 @@ def with_handed_in(sources: Iterable[Path]) -> Iterator[Path]:
         yield from files if files and not has_lessons(each) else [each]
 
 
+def without_repeats(learners: Sequence[Learner]) -> list[Learner]:
+    """A second download is named "NAME (1)", and holds all that the first did. Namesakes differ."""
+
+    def name(learner: Learner) -> str:
+        return re.sub(r" ?\(\d+\)$", "", learner.name)
+
+    kept: list[Learner] = []
+    for each in sorted(learners, key=lambda each: -len(each.solved) - len(each.answers)):
+        later = (x for x in kept if name(x) == name(each) and x.solved >= each.solved)
+        if not any(x.answers.items() >= each.answers.items() for x in later):
+            kept.append(each)
+    return [each for each in learners if each in kept]
+
+
 def wrong_predictions(learners: Sequence[Learner]) -> list[tuple[str, str, int]]:
     """Each question's id, a wrong choice, and how many made it. The commonest come first."""
     wrong = Counter(

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from liarlab.hosting.reading import OF_THE_SOLUTION
+from liarlab.lessons.content import questions
 
 LEFT_OUT = re.compile(r"lab\.(ready|progress)\(")
 SHOWN = re.compile(r"!\[|\||[-*] |\d+\. |```")  # a picture, a table, a list or code
@@ -50,6 +51,11 @@ def as_shown(cell: NotebookNode) -> tuple[str, NotebookNode]:
     return kind, new_code_cell(source, outputs=outputs)
 
 
+def key_to(id: str) -> str:
+    right = next(choice for choice in questions()[id]["choices"] if choice.get("right"))
+    return f"*The answer:* {right['say']} *Why:* {right['why']}"
+
+
 def slides_of(lesson: NotebookNode) -> list[Slide]:
     slides = [Slide("", "title")]
     said: list[str] = []  # prose that leads up to the next slide
@@ -83,6 +89,7 @@ def slides_of(lesson: NotebookNode) -> list[Slide]:
             if kind == "question" and last.kind == "code" and not (joins or cell.source):
                 cell.source = last.cells[-1].source  # which is what "this check" means
             show(cell, kind, joins)
+            slides[-1].notes += map(key_to, re.findall(r'lab\.predict\("(.+?)"', part.source))
         elif part.source.startswith("<details>"):
             last.notes.append(part.source)
         elif SHOWN.match(part.source):

@@ -27,6 +27,7 @@ def test_a_lessons_prose_is_shown_or_said_and_no_solution_is_shown(number):
     for line in prose.partition("## Extras")[0].splitlines():
         assert line.lstrip("# ") in shown or line in said, line
     assert "<summary>Solution" in said and "<summary>" not in shown
+    assert said.count("*The answer:*") == sum(each.kind == "question" for each in slides) > 0
     tasks = [each for each in slides if each.kind == "exercise"]
     assert len(tasks) == sum(not each.extra for each in WORKSHOP[number].exercises.values())
     assert not any(cell.get("outputs") for each in tasks for cell in each.cells)

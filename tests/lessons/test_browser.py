@@ -106,7 +106,7 @@ def test_a_stray_key_or_click_loses_no_choice_or_answer_and_shows_no_solution(la
         expect(lab.page.locator(".jp-MarkdownCell .cm-content:visible")).to_have_count(0)
 
     solution = lab.page.locator(".jp-MarkdownCell details pre").first.text_content()
-    exercise = lab.cell('lab.check("read-names"')
+    exercise = lab.cell('lab.check("stamps-test"')
     exercise.locator(".cm-content").fill(solution)
     exercise.locator(".cm-content").press("Control+Enter")
     expect(exercise).to_contain_text("✓ Right.")

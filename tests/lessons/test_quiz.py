@@ -144,6 +144,8 @@ def test_the_room_is_the_same_from_handed_in_files_as_from_folders(learner, tmp_
         file, text = re.search('download="(.*?)" href=".*?,(.*?)"', lab.hand_in(name).html).groups()
         (inbox / file).write_text(unquote(text), encoding="utf-8")
 
+    earlier = {hand_in.KEY: {"read-names": []}}
+    (inbox / "liarlab-a (1).json").write_text(json.dumps(earlier))  # one learner, counted once
     assert main(["progress", str(inbox)]) == 0
     shown = capsys.readouterr().out
     assert main(["progress", *(str(tmp_path / name) for name in ("a", "b", "zoë"))]) == 0

@@ -19,6 +19,7 @@ from liarlab.hosting.classroom import (
     on_one_line,
     read_learner,
     with_handed_in,
+    without_repeats,
     wrong_predictions,
 )
 from liarlab.lessons.checking.progress import ticks
@@ -48,7 +49,10 @@ def command(folders: tuple[Path, ...], csv: bool, own: list[Path]) -> int:
     if not learners:
         return 2
     if not any(each.has_course for each in learners):
-        raise LabError("Found no lessons there. Name a copy of the course: liarlab progress DIR")
+        raise LabError(
+            "Found no lessons there. Name a copy of the course, or a folder of handed-in files."
+        )
+    all_were_read, learners = len(learners) == len(wanted), without_repeats(learners)
     if csv:
         click.echo(as_csv(learners).encode(), nl=False)
     elif folders:
@@ -60,7 +64,7 @@ def command(folders: tuple[Path, ...], csv: bool, own: list[Path]) -> int:
         (you,) = learners
         for line in [*ticks(you.solved, route=you.route).text.splitlines(), *stuck_on(you)]:
             say(line)
-    return 0 if len(learners) == len(wanted) else 2
+    return 0 if all_were_read else 2
 
 
 def stuck_on(learner: Learner) -> list[str]:

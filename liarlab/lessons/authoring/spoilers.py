@@ -11,7 +11,8 @@ def answering_cells(notebook: NotebookNode) -> Iterator[NotebookNode]:
     asked = answered = False
     for cell in notebook.cells:
         if cell.cell_type != "code":
-            asked = asked and not (answered and re.search(r"(?m)^#+ ", cell.source))
+            # An exercise's heading may stand between the question and its answer.
+            asked = asked and not re.search("(?m)^#+ " if answered else "(?m)^## ", cell.source)
         elif "lab.predict(" in cell.source:
             asked, answered = True, False
         elif asked and cell.outputs:

@@ -8,6 +8,7 @@ from liarlab.display.view import View
 from liarlab.errors import LabError
 from liarlab.lessons.checking.record import ANSWERS, RECORD, TRIES, lines_of
 from liarlab.lessons.download import download
+from liarlab.text import count
 
 Entries = dict[str, list[str]]  # the lines of each file of a progress folder, by its name
 KEY = "liarlab-progress"
@@ -28,7 +29,11 @@ def hand_in(name: str) -> View:
     if RECORD.folder and RECORD.folder.is_dir():
         entries |= entries_in(RECORD.folder)
     name, text = f"{PREFIX}{name}.json", json.dumps({KEY: entries}, ensure_ascii=False)
-    said = f"This file has your ticks, tries and answers, and none of your code. {RECORD.trouble}"
+    answers = count(sum(file.endswith(ANSWERS) for file in entries), "answer")
+    said = (
+        f"This file has {count(len(RECORD.solved()), 'tick')} and {answers}, your tries, and none "
+        f"of your code. If you do more, run this cell again before you download. {RECORD.trouble}"
+    )
     return View(f"{name}:\n{text}", download(said, name, text))
 
 

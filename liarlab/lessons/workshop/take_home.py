@@ -100,6 +100,9 @@ class Script:
             return f"[{', '.join(self._literal(name, each) for each in value)}]"
         if inspect.isfunction(value) and value.__name__ in self._notebook:
             return value.__name__
+        if inspect.isfunction(value) and value.__name__ == "<lambda>":
+            own = next((key for key, each in self._notebook.items() if each is value), name)
+            raise LabError(f"A lambda cannot be saved. Write the one in {own} with `def`.")
         try:
             ast.literal_eval(repr(value))
         except (SyntaxError, ValueError):

@@ -35,11 +35,13 @@ def smaller_lie(answer: object) -> Outcome:
     evidence = "\n".join(reply_diff(honest, told))
     # The take-home file calls the mutant itself, and ignores what it returns.
     edited = copy.deepcopy(honest)
-    attempt(function_of(answer), "good", edited, copying=False)
+    returned = attempt(function_of(answer), "good", edited, copying=False)
     if same(edited, honest):
         raise Rejected("wrong", "Your mutant changes nothing in `result`. Edit it in place.")
     if not same(edited, told):
-        raise Rejected("wrong", "What your mutant returns replaces the reply. Return nothing.")
+        replaces = "What your mutant returns replaces the reply. Return nothing."
+        varies = "Your mutant told two different lies in two runs. Make it tell the same one."
+        raise Rejected("wrong", replaces if isinstance(returned, dict) else varies)
     if not same(without_descriptions(edited), without_descriptions(honest)):
         sentence = "Your mutant also changes something that is no description. Make it smaller."
         raise Rejected("wrong", sentence, evidence)

@@ -33,11 +33,12 @@ PROMISES = {
 }
 QUICK = ["--disable-plugin-autoload", "--color=no"]
 LISTING = "sorted(TITLES.values())"
-# A score changes a value in one direction, and only a list's first item. So `<=`, or a look at one
-# title, would seem to check them. These edits of the app's source tell the lies that it does not.
+# A score changes a value in one direction, and knows no formula. So `<=`, a look at one title or an
+# order of one copy would seem to check them. These edits of the app tell the lies that it does not.
 MORE_FAULTS = {
     "a lower price": ('"price": PRICES[id]', '"price": PRICES[id] - 1'),
     "a lower total": ('wanted["copies"]', 'wanted["copies"] - 1'),
+    "the price of one copy, however many are ordered": (' * wanted["copies"]', ""),
     "a longer title": ("TITLES[id]", 'TITLES[id] + "s"'),
     "an earlier first title": (LISTING, '["Emm", "Ulysses", "Walden"]'),
     "a wrong second title": (LISTING, '["Emma", "Ulysse", "Walden"]'),
