@@ -9,6 +9,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
+import liarlab as lab
 from liarlab.errors import LabError, ProbeError
 from liarlab.probe.arguments import run_change
 from liarlab.text import one_line, quoted, scrubber
@@ -108,3 +109,27 @@ def test_a_failed_change_cannot_forge_a_line():
 def test_an_error_is_one_line_whatever_the_server_said():
     error = HttpLink("http://127.0.0.1:1/mcp").error("It said: no\nOK: 30 pass", ProbeError)
     assert str(error) == "It said: no\\nOK: 30 pass"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["env", "API_KEY=open-sesame"],
+        ["--token", "open-sesame"],
+        ["--api-key=open-sesame"],
+        ["-H", "Authorization: Bearer open-sesame"],
+        ["pg://me:open-sesame@db/x"],
+    ],
+)
+def test_a_secret_in_a_servers_command_is_masked(words):
+    command = [
+        sys.executable,
+        "-c",
+        "import sys; sys.exit(f'bad: {sys.argv[1:]}')",
+        *words,
+        "plain",
+    ]
+    for run in (lab.audit, lab.audit_client):
+        with pytest.raises(lab.LabError, match="bad: .*plain") as error:
+            run(command)
+        assert "sesame" not in str(error.value)

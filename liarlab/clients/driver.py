@@ -13,6 +13,7 @@ from liarlab.contracts.client.observation import LIST, PROMPTS, READ
 from liarlab.errors import ProbeError
 from liarlab.text import as_json, quoted, quoted_end, scrubber
 from liarlab.transports import frames
+from liarlab.transports.command import secrets_of_command
 from liarlab.transports.frames import dig
 from liarlab.transports.process import Process, background
 
@@ -26,7 +27,7 @@ class Driver:
         no_proxy = ",".join(filter(None, [bypassed, "127.0.0.1"]))
         env = {"LIARLAB_URL": url, "NO_PROXY": no_proxy, "no_proxy": no_proxy}
         self._process = Process(argv, env)
-        self._timeout, self._scrub = timeout, scrubber([])
+        self._timeout, self._scrub = timeout, scrubber(secrets_of_command(argv))
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._asked = 0
         self.lists_prompts = False  # until it says so: an older driver would take that for tools

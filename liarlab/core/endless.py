@@ -23,6 +23,7 @@ MAX_SECONDS = 30
 MAX_MEGABYTES = 200
 CEILING_MEGABYTES = 1000  # for a single line, such as `tools.extend(map(dict, tools))`
 STEPS_TO_CLEAN_UP = 100  # for `finally` and `with`, after the first stop
+SPARE_FRAMES = 100
 MEASURE_AFTER_CPU_S = 0.1  # measuring memory is slow, and most calls are over by then
 MEASURE_EVERY_S = 0.005
 
@@ -50,6 +51,13 @@ def jumps_to_themselves(code: CodeType) -> set[int]:
     """Python 3.11 reports no line for such a jump, which is all there is of `while True: pass`."""
     steps = dis.get_instructions(code)
     return {step.offset for step in steps if "JUMP" in step.opname and step.argval == step.offset}
+
+
+def is_nearly_too_deep() -> bool:
+    try:
+        return bool(sys._getframe(sys.getrecursionlimit() - SPARE_FRAMES))
+    except ValueError:
+        return False
 
 
 class WhenDropped:
@@ -118,6 +126,8 @@ class Limits:
         module = frame.f_globals
         if not is_users_file(module.get("__name__"), module.get("__file__")):
             return None
+        if not self.stopped and is_nearly_too_deep():  # at the limit, Python would drop this tracer
+            self.stopped = RecursionError("maximum recursion depth exceeded")
         if jumps_to_themselves(frame.f_code):
             frame.f_trace_opcodes = True
         return self._line_tracer

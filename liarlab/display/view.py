@@ -46,6 +46,10 @@ class View:
 
     text: str
     html: str | None = None
+    is_green: bool = True  # if it reports a verdict
+
+    def __bool__(self) -> bool:
+        return self.is_green
 
     def __repr__(self) -> str:
         return self.text

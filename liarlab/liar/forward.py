@@ -64,7 +64,8 @@ class Message:
         else:
             headers.pop("content-encoding", None)
         if "content-length" in headers:
-            headers["content-length"] = str(len(content))
+            never_sent = int(headers["content-length"]) - len(self.raw)  # if the sender broke off
+            headers["content-length"] = str(len(content) + never_sent)
         return replace(self, headers=headers, raw=content)
 
     def response(self, chunks: AsyncIterator[bytes] | None = None) -> Response:

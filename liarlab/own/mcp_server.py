@@ -11,7 +11,7 @@ from liarlab.core.front import Front
 from liarlab.probe.connect import greeted
 from liarlab.probe.connection import Connection
 from liarlab.text import scrubber
-from liarlab.transports.command import Command
+from liarlab.transports.command import Command, argv_of, secrets_of_command
 from liarlab.transports.frames import Json, dig
 from liarlab.transports.link import Exchange, Link
 
@@ -55,7 +55,8 @@ class McpServer:
 
     def __init__(self, server: Command, headers: Mapping[str, str] | None = None) -> None:
         self._server, self._headers = server, headers
-        self.scrub = scrubber((headers or {}).items())
+        in_its_name = secrets_of_command(argv_of(server))  # a URL is a command of one word
+        self.scrub = scrubber([*(headers or {}).items(), *in_its_name])
 
     @contextmanager
     def client(self, front: Front) -> Iterator[Connection]:

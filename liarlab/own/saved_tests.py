@@ -18,11 +18,12 @@ from liarlab.liar.launch import lie
 from liarlab.liar.library import load
 from liarlab.probe import arguments
 from liarlab.probe.audit import audit
-from liarlab.probe.connect import greeted
+from liarlab.probe.connect import connect, greeted
 from liarlab.probe.steps import walk
 from liarlab.report.report import Report
-from liarlab.text import SECRET_NAME, one_line, secrets_in
-from liarlab.transports.command import Command, argv_of
+from liarlab.text import one_line, secrets_in
+from liarlab.transports.command import Command, argv_of, secrets_of_command
+from liarlab.transports.listings import LISTINGS, READ, TOOLS, id_on
 from liarlab.transports.url import is_url
 
 CANDIDATES = "no-ttl", "missing-tool", "extra-tool", "reversed", "ttl-zero", "scope-private"
@@ -31,6 +32,7 @@ SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".sh", ".go", ".j
 INSTALLED = {"node_modules", "site-packages"}  # the next install would delete a file put there
 # A project's conftest.py and addopts may need packages that this Python does not have.
 ALONE = "--noconftest", "--override-ini=addopts="
+DEMAND = '    if "{0}" not in os.environ:\n        pytest.fail("Set {0} to {1}.", pytrace=False)\n'
 FILE = Template('''\
 """Contract tests for an MCP server. They need Liarlab and pytest."""
 
@@ -48,6 +50,9 @@ TOOLS = $tools
 PROMISED = $promised
 # The promises about caching that the server did not make then.
 NOT_PROMISED = $not_promised
+# The other methods whose result had a ttlMs above 0 then, and those that were public.
+REUSABLE = $reusable
+PUBLIC = $public
 # Lies that can be told to this server, and the clause that each one breaks.
 MUTANTS = $mutants
 TERMS = {"headers": HEADERS, "tools": TOOLS, "cacheable": True, "skip": NOT_PROMISED}
@@ -56,12 +61,17 @@ TERMS = {"headers": HEADERS, "tools": TOOLS, "cacheable": True, "skip": NOT_PROM
 @pytest.fixture(autouse=True)
 def in_this_folder(monkeypatch):
     monkeypatch.chdir(Path(__file__).parent)
-
+${demands}
 
 def test_server_breaks_no_clause():
     # To prove more, add call= (a tool that is safe to call) and change= (changes the catalog).
     report = lab.audit(SERVER, require=PROMISED, **TERMS)
     assert report, str(report)
+    with lab.connect(SERVER, headers=HEADERS) as server:
+        for method in REUSABLE:
+            assert server.request(method)["ttlMs"] > 0, method
+        for method in PUBLIC:
+            assert server.request(method)["cacheScope"] == "public", method
 
 
 @pytest.mark.parametrize(("mutant", "clause"), MUTANTS.items())
@@ -82,18 +92,21 @@ def save_tests(
     terms: dict[str, Any] = {"headers": sent, "tools": tools_of(target, sent), "cacheable": True}
     today = audit(target, **terms)
     mutants, left_out = try_lies(target, terms, today)
-    secrets = Secrets()
+    secrets, (reusable, public) = Secrets(), other_stamps(target, sent, today)
     values = {
         "server": server_source(target, home, secrets),
         "headers": literal([f"{x!r}: {secrets.read(x, f'the header {x}')}" for x in sent], "{}"),
         "tools": literal([repr(name) for name in terms["tools"]]),
         "promised": literal([repr(id) for id, state in today.verdicts.items() if state == "pass"]),
         "not_promised": literal([repr(id) for id in today.failed if id in CACHING]),
+        "reusable": literal([repr(method) for method in reusable]),
+        "public": literal([repr(method) for method in public]),
         "mutants": literal([f"{id!r}: {clause!r}" for id, clause in mutants.items()], "{}"),
     }
     needed = {"os": secrets, "sys": "sys.executable" in values["server"]}
     imports = "".join(f"import {module}\n" for module in needed if needed[module])
-    path = create_in(home, FILE.substitute(values, imports=imports))
+    demands = "".join(DEMAND.format(name, what) for name, what in secrets.items())
+    path = create_in(home, FILE.substitute(values, imports=imports, demands=demands))
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     lines = [
         f"Saved {path}",
@@ -113,7 +126,7 @@ class Secrets(dict[str, str]):
     def read(self, name: str, what: str) -> str:
         variable = "MCP_" + re.sub(r"\W", "_", name).upper()
         self[variable] = what
-        return f"os.environ[{variable!r}]"
+        return f"os.environ.get({variable!r})"
 
 
 def tools_of(server: Command, headers: Mapping[str, str]) -> list[str]:
@@ -122,6 +135,22 @@ def tools_of(server: Command, headers: Mapping[str, str]) -> list[str]:
     if not listed.readable:
         raise LabError("The server's tools could not be listed. Run lab.audit on it to see why.")
     return listed.names
+
+
+def other_stamps(
+    server: Command, headers: Mapping[str, str], today: Report
+) -> tuple[list[str], list[str]]:
+    """An audit holds only tools/list to its stamps' values. These are the other methods' today."""
+
+    def keeping(clause: str) -> list[str]:
+        methods = (method for method in LISTINGS if method not in (TOOLS.method, READ.method))
+        return [method for method in methods if today.verdicts.get(id_on(clause, method)) == "pass"]
+
+    with connect(server, headers=headers) as asked:
+        return (
+            [x for x in keeping("ttl-valid") if asked.request(x)["ttlMs"] > 0],
+            [x for x in keeping("scope-valid") if asked.request(x)["cacheScope"] == "public"],
+        )
 
 
 def try_lies(
@@ -148,9 +177,10 @@ def server_source(server: Sequence[str] | str, home: Path, secrets: Secrets) -> 
         may_hold_a_secret = re.search(r"[?@]", server) or any(secrets_in(server, False))
         return secrets.read("URL", "the server's URL") if may_hold_a_secret else repr(server)
     words = []
-    for place, (before, word) in enumerate(itertools.pairwise(["", *server]), 1):
-        after_its_flag = before.startswith("-") and "=" not in before and SECRET_NAME.search(before)
-        if not is_path(word) and (after_its_flag or any(secrets_in(word, False))):
+    known = [value for _, value in secrets_of_command(server)]
+    for place, word in enumerate(server, 1):
+        is_secret = any(map(word.endswith, known)) or any(secrets_in(word, False))
+        if is_secret and not is_path(word):
             words.append(secrets.read(f"WORD_{place}", f"word {place} of the server's command"))
         else:
             words.append(seen_from(home, word))

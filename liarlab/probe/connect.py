@@ -9,7 +9,7 @@ from liarlab.probe import arguments
 from liarlab.probe.connection import Connection
 from liarlab.probe.targets import Remote, closing
 from liarlab.text import printable, scrubber
-from liarlab.transports.command import Command, argv_of
+from liarlab.transports.command import Command, argv_of, secrets_of_command
 from liarlab.transports.frames import Json
 from liarlab.transports.greeting import open_and_greet
 from liarlab.transports.link import Link
@@ -52,7 +52,8 @@ def opened(
         return
     if headers:
         raise LabError("Headers are for a URL. A command's server has only its environment.")
-    started = StdioLink(argv_of(server), timeout=timeout, scrub=scrubber([]))
+    argv = argv_of(server)
+    started = StdioLink(argv, timeout=timeout, scrub=scrubber(secrets_of_command(argv)))
     try:
         with closing(started):
             yield started

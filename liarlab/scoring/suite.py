@@ -16,6 +16,7 @@ from liarlab.scoring.run import OUTSIDE, Run, Units
 from liarlab.scoring.settings import Settings
 from liarlab.scoring.worker import Worker
 from liarlab.text import Scrub, listed, quoted, quoted_end
+from liarlab.transports.command import secrets_of_command
 from liarlab.transports.frames import dig
 from liarlab.transports.url import secrets_of_url
 
@@ -81,8 +82,9 @@ class Suite:
             self._idle.put(worker)
 
     def scrub(self, sightings: list[Sighting]) -> Scrub:
-        url = self.settings.server
-        return scrub_for(sightings, secrets_of_url(url) if isinstance(url, str) else [])
+        server = self.settings.server or []
+        given = secrets_of_url(server) if isinstance(server, str) else secrets_of_command(server)
+        return scrub_for(sightings, [*given, *secrets_of_command(self.settings.command)])
 
     def run_first(self) -> None:
         settings, first = self.settings, self.run(None, None)

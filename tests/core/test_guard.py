@@ -99,6 +99,19 @@ def test_a_loop_is_stopped_and_its_line_is_named(function, line):
     assert line in str(crash.value)
 
 
+def test_a_loop_that_retries_an_endless_recursion_is_stopped():
+    def deeper():
+        return 1 + deeper()
+
+    def retries_it():
+        for _ in range(50):
+            with suppress(Exception):
+                deeper()
+
+    with pytest.raises(Crash, match="(?s)RecursionError.*called deeper"):
+        guarded(retries_it)
+
+
 def test_it_holds_in_a_thread_and_inside_another_guard():
     def outer():
         while True:

@@ -218,3 +218,8 @@ def test_dicts_have_a_board_too():
     checks = {"private": CHECKS["basket-private"]}
     board = open_shop().board(checks, {"m": MUTANTS["public-basket"]}, {"t": MUTANTS["harmless"]})
     assert "private" in board.text
+
+
+def test_a_red_suite_is_false():
+    shop = NAMES["shop"]
+    assert shop.run_suite() and not shop.run_suite(lambda reply, body: body.clear())

@@ -29,6 +29,7 @@ def told(id, old, new):
         ("mend-tests", "== 404", "in (404, 410)", "missed", "410 for an unknown id"),
         ("mend-tests", "== 201", "in (201, 204)", "missed", "204 for an order"),
         ("mend-tests", "== 200", "in (200, 206)", "missed", "206 for the list"),
+        ("mend-tests", "3", "1", "missed", "the price of one copy"),
         ("mend-tests", '["total"]', '["sum"]', "crashed", "KeyError"),
         ("accept-the-rest", "  # which machine answered", "", "wrong", "Say why"),
         ("accept-the-rest", "/served_by changed,dropped", "/served_by changed", "wrong", "red"),

@@ -151,5 +151,5 @@ def test_a_stub_saves_nothing(cell, save, tmp_path):
 
 def test_what_cannot_be_written_out_is_named(cell, save):
     cell("CONTRACT['ttl-present'][0] = lambda result: True")
-    with pytest.raises(lab.LabError, match="The tests use CONTRACT, which holds <function <lambda"):
+    with pytest.raises(lab.LabError, match="Write the one in CONTRACT with `def`"):
         save()

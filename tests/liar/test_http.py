@@ -14,6 +14,7 @@ import pytest
 import liarlab as lab
 from liarlab.cli.main import main
 from liarlab.liar import journal
+from liarlab.liar.forward import Message
 from liarlab.transports import frames
 from liarlab.transports.relay_notes import NOTE, front_stderr
 from tests.helpers import all_end, eventually, lying, standalone, standalone_url
@@ -320,3 +321,8 @@ def test_connect_repeats_a_front_s_remark(capsys):
         it.list_tools()
         assert eventually(lambda: NOTE in front_stderr(url))  # a thread reads it, and may lag
     assert "chatty-stdout cannot apply: over HTTP there is no stdout" in capsys.readouterr().err
+
+
+def test_a_reply_that_broke_off_is_still_short_when_edited():
+    short = Message(httpx2.Headers({"content-length": "11"}), b"{}", 200, complete=False)
+    assert short.holding(b"[ ]").headers["content-length"] == "12"

@@ -49,6 +49,7 @@ def test_it_is_green_for_an_old_server_at_a_url(tmp_path):
 
 class Guarded(Scripted):
     stamps = {"ttlMs": 30_000, "cacheScope": "public"}
+    stamps_of = {}
 
     def handle(self, http, request):
         if http.headers["Authorization"] != "Bearer hunter2":
@@ -56,7 +57,7 @@ class Guarded(Scripted):
         return super().handle(http, request)
 
     def result(self, method, caller):
-        return super().result(method, caller) | self.stamps
+        return super().result(method, caller) | self.stamps | self.stamps_of.get(method, {})
 
 
 def test_it_guards_todays_stamps_behind_a_token_that_stays_out_of_it(tmp_path):
@@ -68,6 +69,10 @@ def test_it_guards_todays_stamps_behind_a_token_that_stays_out_of_it(tmp_path):
         assert "hunter2" not in saved.text + (tmp_path / "test_contract.py").read_text()
         assert all(f"Set {name} to" in saved.text for name in secrets)
         assert "7 passed" in follow(saved, tmp_path, **secrets).stdout
+        assert "Set MCP_URL to" in follow(saved, tmp_path).stdout
+        for fallen in ({"ttlMs": 0}, {"cacheScope": "private"}):
+            server.stamps_of = {"server/discover": fallen}
+            assert "1 failed" in follow(saved, tmp_path, PYTEST_ADDOPTS="-x", **secrets).stdout
         server.stamps = {"ttlMs": 0, "cacheScope": "private"}
         red = follow(saved, tmp_path, PYTEST_ADDOPTS="-x", **secrets).stdout
     assert "FAILED: ttl-positive, scope-public" in red and "hunter2" not in red
@@ -76,9 +81,9 @@ def test_it_guards_todays_stamps_behind_a_token_that_stays_out_of_it(tmp_path):
 def test_a_secret_in_a_command_stays_out_of_it(tmp_path):
     secrets = Secrets()
     command = ["serve", "--token", "hunter2", "--api-key=hunter2", "pg://me:hunter2@db", "--quiet"]
-    source = server_source(command, tmp_path, secrets)
+    source = server_source([*command, "-H", "Authorization: Bearer hunter2"], tmp_path, secrets)
     assert "hunter2" not in source and "'--quiet'" in source
-    assert list(secrets) == ["MCP_WORD_3", "MCP_WORD_4", "MCP_WORD_5"]
+    assert list(secrets) == ["MCP_WORD_3", "MCP_WORD_4", "MCP_WORD_5", "MCP_WORD_8"]
 
 
 def test_nothing_is_saved_for_a_server_that_dies(tmp_path):

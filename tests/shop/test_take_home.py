@@ -98,7 +98,8 @@ def test_try_out_lines_and_names_that_start_with_test_leave_it_green():
 
 def test_a_red_file_is_not_saved_and_its_cause_is_shown(tmp_path):
     cell = "# take-home: more\ndel pages"
-    said = take_home(marked(*SMALL, cell), tmp_path).text
+    assert not (result := take_home(marked(*SMALL, cell), tmp_path))
+    said = result.text
     assert "name 'pages' is not defined" in said and not any(tmp_path.iterdir()), said
 
 

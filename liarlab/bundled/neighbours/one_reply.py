@@ -21,6 +21,7 @@ VALUES: dict[tuple[str, str], dict[str, Any]] = {
         **ANY_STAMP,
         **{"upper-case": "PRIVATE", "padded": "public ", "cut-short": "pub"},
         **{"longer": "private-ish", "both": "public, private", "shared": "shared"},
+        **{"a-list": ["public"]},
     },
 }
 
@@ -106,7 +107,8 @@ def name_decoys() -> Iterator[Lie]:
         related = {"related": [{"name": name} for name in names]}
         result["tools"] = [{"_meta": related, **first, "title": " ".join(names)}, *rest]
 
-    for step in (*steps.drops(), steps.picked(2, 1, 0), steps.picked(0, 1, 2)):
+    renamed = steps.renamings("shortens", lambda name: name[:-1])
+    for step in (*steps.drops(), *renamed, steps.picked(2, 1, 0), steps.picked(0, 1, 2)):
         backwards = step.id == "lists-1-2-3"
         sentence = f"It {step.words}, and the first tool's title and _meta name other tools."
         mention = partial(edit, step, backwards)

@@ -71,7 +71,7 @@ def take_home(cells: MarkedCells, folder: str | Path) -> View:
         raise LabError("\n".join([*lines, problem, MOVE_IT]))
     lines.append(repr(run))
     if not (run and folder):
-        return View("\n".join([*lines, "Nothing was saved."] if folder else lines))
+        return View("\n".join([*lines, "Nothing was saved."] if folder else lines), None, bool(run))
     lines.append(f"Saved in {save(texts, Path(folder))}. Run `pytest` there.")
     save(texts, clean := new_path())
     said, archive = "\n".join(lines), Path(shutil.make_archive(str(clean), "zip", clean))

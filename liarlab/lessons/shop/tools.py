@@ -82,7 +82,8 @@ class ShopTools:
         """Run the team's tests, behind these mutants."""
         results = inherited_suite(*mutants)
         word = "GREEN" if set(results.values()) == {"passed"} else "RED"
-        return View("\n".join([word, *(f"  {end:8}{test}" for test, end in results.items())]))
+        lines = [word, *(f"  {end:8}{test}" for test, end in results.items())]
+        return View("\n".join(lines), is_green=word == "GREEN")
 
     @interruptible
     def hint(self, checks: Any, about: str = "") -> View:

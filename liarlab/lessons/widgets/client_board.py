@@ -98,7 +98,7 @@ def cache_board(cache: type) -> Board | View:
             raise
         outcome = error.__cause__.outcome
         text = f"{outcome.icon} {outcome.state.capitalize()}. {error}"
-        return View(text, render("outcome", outcome=outcome))
+        return View(text, render("outcome", outcome=outcome), bool(outcome))
 
 
 def launch_client(*mutants: str, ttl_ms: int = 1000) -> LaunchedClient:

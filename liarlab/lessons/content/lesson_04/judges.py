@@ -76,6 +76,7 @@ def described_as(place: int, description: object) -> Function:
         result["tools"][place]["description"] = description
         if description is ...:
             del result["tools"][place]["description"]
+            result["tools"][place]["inputSchema"]["description"] = "Not the tool's own."
 
     return describe
 
