@@ -57,7 +57,7 @@ def test_the_csv_has_each_learners_standing_in_each_exercise(room, progress):
 
 def test_the_table_puts_what_holds_most_people_up_first(room, progress):
     table, hold_ups = progress(*room).split("Holding most people up:\n")
-    assert "b +... !.. 1 c" in " ".join(table.split())
+    assert "b .+.. !.. 1 c" in " ".join(table.split())
     assert "b: or-checker (stuck: 2 tries, last false alarm)" in table
     assert hold_ups.splitlines() == [
         "  or-checker: 2 of 4 stuck, 3 tries in all",

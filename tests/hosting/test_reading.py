@@ -15,7 +15,8 @@ def test_what_follows_a_prediction_or_an_exercise_is_folded():
         shown = [cell for cell in code_cells(for_reading(lesson, solved[name])) if cell.outputs]
         for cell, following in zip(shown, shown[1:], strict=False):
             if "lab.predict(" in cell.source and "lab.predict(" not in following.source:
-                assert following.metadata.get("fold"), name
+                is_answered = "what-a-stamp-proves" not in cell.source  # a new section follows it
+                assert bool(following.metadata.get("fold")) == is_answered, name
                 predictions += 1
             if "# your code here" in cell.source:
                 assert cell.metadata.fold, name

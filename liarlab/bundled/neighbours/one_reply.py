@@ -21,7 +21,6 @@ VALUES: dict[tuple[str, str], dict[str, Any]] = {
         **ANY_STAMP,
         **{"upper-case": "PRIVATE", "padded": "public ", "cut-short": "pub"},
         **{"longer": "private-ish", "both": "public, private", "shared": "shared"},
-        **{"a-list": ["public"]},
     },
 }
 
