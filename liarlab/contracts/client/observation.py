@@ -1,6 +1,7 @@
 """What the marking server sent, and what the client handed its user. Times are in ms."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
@@ -79,7 +80,7 @@ class Trial:
     asks: tuple[Ask, ...]
     answers: tuple[Answer, ...]
 
-    @property
+    @cached_property
     def undisturbed(self) -> bool:
         """False if the client answered from another trial's entry. That says nothing of this."""
         return all(set(ask.handed) <= set(self.answers) for ask in self.asks)
@@ -122,6 +123,6 @@ class ClientObservation:
         """The trials of one experiment that can be judged."""
         return [t for t in self.trials if t.experiment == experiment and t.undisturbed]
 
-    @property
+    @cached_property
     def cached(self) -> set[Kind]:
         return {trial.kind for trial in self.trials if trial.reused}
