@@ -21,10 +21,10 @@ from liarlab.probe.audit import audit
 from liarlab.probe.connect import connect, greeted
 from liarlab.probe.steps import walk
 from liarlab.report.report import Report
-from liarlab.text import one_line, secrets_in
+from liarlab.text import PLAIN_VALUE, SECRET_NAME, one_line, secrets_in
 from liarlab.transports.command import Command, argv_of, secrets_of_command
 from liarlab.transports.listings import LISTINGS, READ, TOOLS, id_on
-from liarlab.transports.url import is_url
+from liarlab.transports.url import is_url, secrets_of_url
 
 CANDIDATES = "no-ttl", "missing-tool", "extra-tool", "reversed", "ttl-zero", "scope-private"
 CACHING = [id for id, clause in CLAUSES.items() if clause.advertised_by == "cacheable"]
@@ -96,7 +96,7 @@ def save_tests(
     values = {
         "server": server_source(target, home, secrets),
         "headers": literal([f"{x!r}: {secrets.read(x, f'the header {x}')}" for x in sent], "{}"),
-        "tools": literal([repr(name) for name in terms["tools"]]),
+        "tools": tools_source(terms["tools"], target, sent, secrets),
         "promised": literal([repr(id) for id, state in today.verdicts.items() if state == "pass"]),
         "not_promised": literal([repr(id) for id in today.failed if id in CACHING]),
         "reusable": literal([repr(method) for method in reusable]),
@@ -185,6 +185,26 @@ def server_source(server: Sequence[str] | str, home: Path, secrets: Secrets) -> 
         else:
             words.append(seen_from(home, word))
     return literal(words)
+
+
+def tools_source(
+    tools: Sequence[str], server: Sequence[str] | str, headers: Mapping[str, str], secrets: Secrets
+) -> str:
+    """A server may repeat its caller's token in a tool's name."""
+    given = secrets_of_url(server) if isinstance(server, str) else secrets_of_command(server)
+    tokens = [
+        token
+        for name, value in (*headers.items(), *given)
+        for token in secrets_in(value, bool(SECRET_NAME.search(name)))
+        if not PLAIN_VALUE.fullmatch(token)
+    ]
+    names = [
+        secrets.read(f"TOOL_{place}", f"the name of tool {place}")
+        if any(token in tool for token in tokens)
+        else repr(tool)
+        for place, tool in enumerate(tools, 1)
+    ]
+    return literal(names)
 
 
 def home_of(server: Sequence[str] | str) -> Path:

@@ -109,9 +109,9 @@ def test_a_stray_key_or_click_loses_no_choice_or_answer_and_shows_no_solution(la
     exercise = lab.cell('lab.check("stamps-test"')
     exercise.locator(".cm-content").fill(solution)
     exercise.locator(".cm-content").press("Control+Enter")
-    expect(exercise).to_contain_text("✓ Right.")
+    expect(exercise).to_contain_text("✓ Caught.")
     file = lab.folder / "notebooks" / LESSONS[0]
-    assert eventually(lambda: "✓ Right.".encode() in file.read_bytes(), 60), "it saves by itself"
+    assert eventually(lambda: "✓ Caught.".encode() in file.read_bytes(), 60), "it saves by itself"
 
 
 @pytest.mark.parametrize("number", [5, 7])

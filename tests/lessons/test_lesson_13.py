@@ -1,5 +1,7 @@
 """Lesson 13's judges refuse a suite that checks too little, or too much."""
 
+from dataclasses import replace
+
 import pytest
 
 from liarlab.lessons.authoring.solutions import solutions
@@ -12,9 +14,10 @@ SAME_SET = f"sorted(reply.json()['titles']){TITLES}"
 
 
 def told(id, old, new):
-    parts = solutions()[id].parts
-    assert any(old in part for part in parts)
-    outcome = solutions()[id].outcome(*(part.replace(old, new) for part in parts))
+    cells = solutions()[id].cells
+    assert any(old in cell for cell in cells)
+    edited = replace(solutions()[id], cells=[cell.replace(old, new) for cell in cells])
+    outcome = edited.outcome(*edited.parts)
     return outcome.state, f"{outcome.sentence}\n{outcome.evidence}"
 
 

@@ -78,6 +78,18 @@ def test_it_guards_todays_stamps_behind_a_token_that_stays_out_of_it(tmp_path):
     assert "FAILED: ttl-positive, scope-public" in red and "hunter2" not in red
 
 
+def test_a_token_that_comes_back_in_a_tool_s_name_stays_out_of_it(tmp_path):
+    server = Guarded()
+    server.names = ["north", "notes-of-hunter2"]
+    headers = {"Authorization": "Bearer hunter2", "X-Region": "north"}
+    secrets = {"MCP_AUTHORIZATION": "Bearer hunter2", "MCP_X_REGION": "north"}
+    with server.serving() as url:
+        saved = lab.save_tests(url, tmp_path, headers=headers)
+        text = (tmp_path / "test_contract.py").read_text()
+        assert "hunter2" not in saved.text + text and "'north'" in text
+        assert "7 passed" in follow(saved, tmp_path, MCP_TOOL_2=server.names[1], **secrets).stdout
+
+
 def test_a_secret_in_a_command_stays_out_of_it(tmp_path):
     secrets = Secrets()
     command = ["serve", "--token", "hunter2", "--api-key=hunter2", "pg://me:hunter2@db", "--quiet"]
