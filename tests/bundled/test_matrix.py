@@ -132,5 +132,5 @@ def test_the_mutants_follow_a_fourth_tool_and_a_mended_one_is_named(servers):
 @pytest.mark.slow
 def test_fresh_processes_give_the_same_verdicts(matrix):
     """One lie for each thing that a warm process only plays: a launch, a caller and a trigger."""
-    sample = ["restart-order", "public-but-personal", "silent-change@prompts/list"]
+    sample = ["good", "restart-order", "public-but-personal", "silent-change@prompts/list"]
     assert matrix_of(sample, "--fresh")[0] == {id: matrix[id] for id in sample}
