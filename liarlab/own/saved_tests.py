@@ -24,7 +24,7 @@ from liarlab.report.report import Report
 from liarlab.text import PLAIN_VALUE, SECRET_NAME, one_line, secrets_in
 from liarlab.transports.command import Command, argv_of, secrets_of_command
 from liarlab.transports.listings import LISTINGS, READ, TOOLS, id_on
-from liarlab.transports.url import is_url, secrets_of_url
+from liarlab.transports.url import is_url, secrets_of_server
 
 CANDIDATES = "no-ttl", "missing-tool", "extra-tool", "reversed", "ttl-zero", "scope-private"
 CACHING = [id for id, clause in CLAUSES.items() if clause.advertised_by == "cacheable"]
@@ -191,10 +191,9 @@ def tools_source(
     tools: Sequence[str], server: Sequence[str] | str, headers: Mapping[str, str], secrets: Secrets
 ) -> str:
     """A server may repeat its caller's token in a tool's name."""
-    given = secrets_of_url(server) if isinstance(server, str) else secrets_of_command(server)
     tokens = [
         token
-        for name, value in (*headers.items(), *given)
+        for name, value in (*headers.items(), *secrets_of_server(server))
         for token in secrets_in(value, bool(SECRET_NAME.search(name)))
         if not PLAIN_VALUE.fullmatch(token)
     ]

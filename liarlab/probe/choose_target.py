@@ -8,8 +8,8 @@ from liarlab.probe import inputs
 from liarlab.probe.launched import Launched
 from liarlab.probe.targets import Remote
 from liarlab.text import scrubber
-from liarlab.transports.command import Command, argv_of, secrets_of_command
-from liarlab.transports.url import is_url, secrets_of_url
+from liarlab.transports.command import Command, argv_of
+from liarlab.transports.url import is_url, secrets_of_server
 
 
 def choose_target(
@@ -27,7 +27,7 @@ def choose_target(
     others = [(f"other {name}", value) for name, value in {**other_headers, **other_env}.items()]
     # A variable that tells two callers apart is as private for the first as for the second.
     inherited = [(name, os.environ[name]) for name in other_env if name in os.environ]
-    in_its_name = secrets_of_command(argv_of(command)) if command else secrets_of_url(url or "")
+    in_its_name = secrets_of_server(argv_of(command) if command else url or "")
     scrub = scrubber([*others, *inherited, *headers.items(), *in_its_name])
     on_stdio, over_http = inputs.name("other_env"), inputs.name("other_headers")
     if command is not None:

@@ -18,7 +18,7 @@ from liarlab.scoring.worker import Worker
 from liarlab.text import Scrub, listed, quoted, quoted_end
 from liarlab.transports.command import secrets_of_command
 from liarlab.transports.frames import dig
-from liarlab.transports.url import secrets_of_url
+from liarlab.transports.url import secrets_of_server
 
 SUPPORTED = (
     "The tests passed, but got no reply from a client that Liarlab can lie to. On Python 3.10 or "
@@ -82,8 +82,7 @@ class Suite:
             self._idle.put(worker)
 
     def scrub(self, sightings: list[Sighting]) -> Scrub:
-        server = self.settings.server or []
-        given = secrets_of_url(server) if isinstance(server, str) else secrets_of_command(server)
+        given = secrets_of_server(self.settings.server or [])
         return scrub_for(sightings, [*given, *secrets_of_command(self.settings.command)])
 
     def run_first(self) -> None:
