@@ -11,9 +11,10 @@ from liarlab.core.front import Front
 from liarlab.probe.connect import greeted
 from liarlab.probe.connection import Connection
 from liarlab.text import scrubber
-from liarlab.transports.command import Command, argv_of, secrets_of_command
+from liarlab.transports.command import Command, argv_of
 from liarlab.transports.frames import Json, dig
 from liarlab.transports.link import Exchange, Link
+from liarlab.transports.url import is_url, secrets_of_server
 
 
 @dataclass
@@ -55,7 +56,7 @@ class McpServer:
 
     def __init__(self, server: Command, headers: Mapping[str, str] | None = None) -> None:
         self._server, self._headers = server, headers
-        in_its_name = secrets_of_command(argv_of(server))  # a URL is a command of one word
+        in_its_name = secrets_of_server(str(server) if is_url(server) else argv_of(server))
         self.scrub = scrubber([*(headers or {}).items(), *in_its_name])
 
     @contextmanager

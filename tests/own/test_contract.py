@@ -15,6 +15,7 @@ from tests import helpers
 from tests.helpers import ROOT, standalone
 from tests.kernel import kernel
 from tests.own.orders import HEADERS, TOKEN, Orders, asgi, served
+from tests.probe.scripted import Scripted
 
 EXAMPLE = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/contract.md").read_text("utf-8"))[0]
 
@@ -317,3 +318,17 @@ def test_the_command_gives_json_and_the_matrixs_exit_code(tmp_path, run):
     assert run("liarlab", "matrix", f"{file}:weak").returncode == 1
     done = run("liarlab", "matrix", file)
     assert (done.returncode, "orders, weak" in done.stderr) == (2, True)
+
+
+def test_a_value_in_the_query_of_an_mcp_server_s_url_is_masked():
+    server = Scripted()
+    server.names = ["notes-of-hunter2"]
+    with server.serving() as url:
+        tools = lab.Contract(server=f"{url}?k=hunter2")
+
+        @tools.clause
+        def quotes_a_name(client):
+            raise ValueError(client.request("tools/list")["tools"][0]["name"])
+
+        said = str(tools.matrix())
+    assert "notes-of-<from the URL>" in said and "hunter2" not in said
