@@ -148,5 +148,9 @@ class Learner:
         board = self.page.locator(".liarlab-live .liarlab-board:visible").first
         headline = board.locator(".ll-title")
         board.locator(f"input[name='{mutant}']").click()
-        board.and_(self.page.locator("[data-state=ready]")).wait_for()
+        try:
+            board.and_(self.page.locator("[data-state=ready]")).wait_for()
+        except Exception as error:
+            error.add_note(f"The boards say: {self.page.locator('.ll-notice').all_inner_texts()}")
+            raise
         return str(headline.text_content())

@@ -180,4 +180,14 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+// anywidget holds back the kernel's messages until this module has loaded. If that takes over two
+// seconds, as it can in a busy browser, it drops them all for good. Now that the module is here,
+// let the class that anywidget's model extends take them.
+function initialize({ model }) {
+  model.widget_manager?.get_model(model.get("state").id).then((widget) => {
+    const base = Object.getPrototypeOf(widget.constructor).prototype;
+    widget.comm?.on_msg(base._handle_comm_msg.bind(widget));
+  });
+}
+
+export default { initialize, render };

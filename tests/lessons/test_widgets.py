@@ -255,6 +255,26 @@ def test_a_move_that_is_lost_on_its_way_is_sent_again(lab):
     expect(lab, f"{BOARD}[data-state=ready]", "only 3 of its 4 checks")
 
 
+def test_a_board_answers_in_a_browser_that_took_seconds_to_load_its_script(lab):
+    lab.page.evaluate(
+        """() => {
+            const pause = 'await new Promise(done => setTimeout(done, 3000));'
+            window.Blob = class extends Blob {
+                constructor(parts, options) {
+                    const isScript = options?.type === 'text/javascript'
+                    super(isScript ? [pause, ...parts] : parts, options)
+                }
+            }
+        }"""
+    )
+    try:
+        run(lab, "slow.ipynb", QUESTION, OR_BOARD)
+    finally:
+        lab.page.evaluate("void (window.Blob = Object.getPrototypeOf(Blob))")
+    lab.page.click(f"{BOARD} [name=no-ttl]")
+    expect(lab, f"{BOARD}[data-state=ready]", "only 3 of its 4 checks")
+
+
 def test_no_verdict_stands_while_the_kernel_is_busy_or_once_jupyter_has_gone(lab):
     """It ends Jupyter, so it comes last."""
     wait = "import os, time\nwhile not os.path.exists('go'): time.sleep(.05)"
