@@ -106,9 +106,12 @@ class Link(ABC):
 
     def request(self, method: str, params: Json | None = None) -> Exchange:
         sent = time.monotonic()
-        request = self.begin(method, params)
-        if not self.wait(lambda: self.answered(request), sent + self.timeout):
-            raise self.silence(method)
+        return self.finish(self.begin(method, params), sent)
+
+    def finish(self, request: Json, since: float) -> Exchange:
+        """Wait for the reply to what `begin` sent. The timeout counts from `since`."""
+        if not self.wait(lambda: self.answered(request), since + self.timeout):
+            raise self.silence(request["method"])
         reply, received = self.take(request)
         return Exchange(request, reply, received)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from liarlab.lessons.authoring.solutions import solutions
-from liarlab.lessons.checking.family import first_reply
+from liarlab.lessons.checking.family import FIRST_REPLIES
 from liarlab.lessons.content import exercises
 from tools.benchmarks import launch_seconds, seconds
 
@@ -12,7 +12,7 @@ from tools.benchmarks import launch_seconds, seconds
 def check(id: str, *, first: bool) -> None:
     """A right answer costs the most, because it meets every server."""
     if first:
-        first_reply.cache_clear()
+        FIRST_REPLIES.clear()
     solution = solutions()[id]
     assert solution.outcome(*solution.parts).solved
 

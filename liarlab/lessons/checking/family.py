@@ -5,6 +5,7 @@ A server is asked once in a kernel's life: it would send the same again.
 """
 
 import json
+import time
 from collections.abc import Iterator
 from functools import cache
 
@@ -16,6 +17,7 @@ from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.core.verdict import Verdict
 from liarlab.liar.library import load
 from liarlab.transports.frames import Json
+from liarlab.transports.link import Link
 from liarlab.transports.listings import TOOLS
 
 FOUR = ["ttl-present", "scope-present", "catalog-names", "catalog-order"]
@@ -26,6 +28,7 @@ EXPERIMENTS = [
     *("order-repeatable", "order-survives-restart", "definitions-survive-restart"),
     *("stateless", "public-is-shared"),
 ]
+FIRST_REPLIES: dict[str, Json] = {}  # by server, of those that were asked so far
 
 
 def role(server: str) -> Role:
@@ -45,18 +48,29 @@ def servers(*families: str) -> list[str]:
     return list(dict.fromkeys(["good", *WORSE, "worse", *written, *neighbours(*families)]))
 
 
-@cache
-def first_reply(server: str) -> Json:
-    """Its `result`, which is empty if it refuses. Judges share it, so nobody may edit it."""
+def first_replies(servers: list[str]) -> dict[str, Json]:
+    """Each one's `result`, which is empty if it refuses. Judges share it, so nobody may edit it."""
+    with source().lock:
+        # All are asked before any is awaited, so that the relay and the server work side by side.
+        asked = {server: ask(server) for server in servers if server not in FIRST_REPLIES}
+        for server, (link, request) in asked.items():
+            FIRST_REPLIES[server] = link.finish(request, time.monotonic()).reply.get("result", {})
+    return {server: FIRST_REPLIES[server] for server in servers}
+
+
+def ask(server: str) -> tuple[Link, Json]:
     with source().playing(role(server)) as link:
-        return dict(link.request("tools/list").reply.get("result", {}))
+        return link, link.begin("tools/list")
+
+
+def first_reply(server: str) -> Json:
+    return first_replies([server])[server]
 
 
 def replies(*, paged: bool = False) -> Iterator[tuple[str, Json]]:
     """Each different first reply that has named tools, from the first server to send it."""
     seen = set()
-    for server in servers("stamps", "catalogs", "decoys"):
-        result = first_reply(server)
+    for server, result in first_replies(servers("stamps", "catalogs", "decoys")).items():
         whole = "nextCursor" not in result
         if (text := json.dumps(result)) not in seen and Walk(server, (result,)).readable:
             seen.add(text)
