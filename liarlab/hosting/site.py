@@ -56,7 +56,7 @@ def build_lab(output: Path, work: Path, step: Callable[[str], None] = lambda _: 
     build_lite(
         source,
         output,
-        packages=["liarlab"],
+        packages=["liarlab", "micropip", "jedi"],  # the kernel would fetch the last two in turn
         env={"PYTHONSTARTUP": str(startup)},
         totalBytes=bytes_to_fetch(source / RUNTIME),
     )

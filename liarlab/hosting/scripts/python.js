@@ -10,6 +10,8 @@ export async function loadPyodide({ totalBytes, ...options }) {
   reportDownloads(totalBytes);
   const indexURL = new URL("static/pyodide/", import.meta.url).href;
   const pyodide = await load({ ...options, indexURL });
+  // Each look into the learner's folder is a request to the page, so imports try that folder last.
+  pyodide.runPython("import sys; sys.path.remove(''); sys.path.append(''); del sys");
 
   const folder = "/progress";
   pyodide.FS.mkdir(folder);
