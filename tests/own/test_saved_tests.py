@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import liarlab as lab
-from liarlab.own.saved_tests import Secrets, server_source
+from liarlab.own.saved_tests import Secrets, server_source, tools_source
 from tests.helpers import ROOT, posix_only, run, standalone, standalone_url
 from tests.probe.scripted import Scripted
 
@@ -88,6 +88,13 @@ def test_a_token_that_comes_back_in_a_tool_s_name_stays_out_of_it(tmp_path):
         text = (tmp_path / "test_contract.py").read_text()
         assert "hunter2" not in saved.text + text and "'north'" in text
         assert "7 passed" in follow(saved, tmp_path, MCP_TOOL_2=server.names[1], **secrets).stdout
+
+
+@pytest.mark.parametrize("echo", ["hunter%2F2", "hunter%2f2", "aHVudGVyLzI"])
+def test_a_token_that_comes_back_encoded_stays_out_of_it_too(echo):
+    headers = {"Authorization": "Bearer hunter/2"}
+    source = tools_source([f"notes-of-{echo}", "notes"], "http://127.0.0.1", headers, Secrets())
+    assert source == "[os.environ.get('MCP_TOOL_1'), 'notes']"
 
 
 def test_a_secret_in_a_command_stays_out_of_it(tmp_path):
