@@ -41,6 +41,7 @@ FROM_THIS_ENVIRONMENT = {
     "pytest": ["iniconfig", "packaging", "pluggy", "pygments"],
     "rich": ["pygments"],
     "typing-extensions": [],
+    "voluptuous": [],
 }
 
 

@@ -20,7 +20,16 @@ from liarlab.lessons.course_copy import EXAMPLE, FOLDERS, course_files, course_r
 from liarlab.paths import PACKAGE
 
 # Pyodide loads a wheel when a cell imports it, but not when the library does.
-LIARLAB_IMPORTS = ("anywidget", "cloudpickle", "httpx2", "jinja2", "lazy-loader", "pytest", "rich")
+LIARLAB_IMPORTS = (
+    "anywidget",
+    "cloudpickle",
+    "httpx2",
+    "jinja2",
+    "lazy-loader",
+    "pytest",
+    "rich",
+    "voluptuous",
+)
 SET_UP_THE_BROWSER = b"""
 from liarlab.hosting.browser_progress import keep_progress_in_the_browser
 from liarlab.hosting.in_page import install

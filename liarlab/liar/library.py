@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
+
+from voluptuous import In
 
 from liarlab.contracts.server.clause import Advertised
 from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
-from liarlab.core.data_file import DataFile
+from liarlab.core.data_file import DataFile, Table, table_of
 from liarlab.core.user_file import run_file
 from liarlab.errors import LabError
 from liarlab.liar.mutant import Lie, listing_of
@@ -97,25 +99,13 @@ class Library:
         return contract
 
 
-class Terms(TypedDict):
-    """contract.toml"""
-
-    tools: list[str]
-    house: list[str]
-    harmless: str
-    readable: str
-
-
-def read_terms(path: Path) -> Terms:
-    file = DataFile(path, Terms)
-    terms: Terms = file.data
-    if terms["harmless"] not in terms["tools"]:
-        raise file.error(("harmless",), f"{terms['harmless']!r} is not in tools.")
+def read_terms(path: Path) -> Table:
     house = [id for id, clause in CLAUSES.items() if clause.rule == "HOUSE"]
-    if unknown := [id for id in terms["house"] if id not in house]:
-        problem = f"{unknown[0]!r} is no HOUSE clause. Those are: {', '.join(house)}."
-        raise file.error(("house",), problem)
-    return terms
+    keys = {"tools": [str], "house": [In(house)], "harmless": str, "readable": str}
+    file = DataFile(path, table_of(keys))
+    if (harmless := file.data["harmless"]) not in file.data["tools"]:
+        raise file.error(("harmless",), f"{harmless!r} is not in tools.")
+    return file.data
 
 
 @cache

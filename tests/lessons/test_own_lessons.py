@@ -73,6 +73,8 @@ def test_a_new_lesson_overwrites_nothing(folder, capsys):
         ("api.py", "import json", "import json, rich", r"api\.py, line 3: a browser has no rich"),
         ("judges.py", "reply.status_code = 200", "pass", r"(?s)toml, line .*200 changed nothing"),
         ("lesson.toml", '"unknown-is-404"', '"nope"', r"toml, line \d+: there is no clause 'nope'"),
+        ("lesson.toml", 'gets = "missed"', "", r"toml, line \d\d?: exercises.*gets: required key"),
+        ("lesson.toml", "[exercises.", "[exercises.X", r"line \d: .*write an id in small letters"),
         ("lesson.toml", "dates >= ", "dates > ", r"line 4: (?s:.*)not explained: return dates >="),
         (NOTEBOOK, "# END SOLUTION", "# END SOLUTON", r"ipynb, cell 8: `# BEGIN"),
         (

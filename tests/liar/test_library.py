@@ -50,11 +50,11 @@ def test_an_id_that_could_not_be_typed(id):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('["health", "echo", "confirm_echo"]', '"health"', "line 3: tools must be a list"),
-        ('readable = "liarlab://about"', "", "has no `readable`"),
-        ('"ttl-positive"', '"ttl-valid"', "line 4: 'ttl-valid' is no HOUSE clause"),
+        ('["health", "echo", "confirm_echo"]', '"health"', "line 3: tools: expected a list"),
+        ('readable = "liarlab://about"', "", "line 1: readable: required key"),
+        ('"ttl-positive"', '"ttl-valid"', "line 4: house: .* one of .*'ttl-positive'"),
         ('harmless = "health"', 'harmless = "Health"', "line 6: 'Health' is not in tools"),
-        ("readable =", "readible =", "there is no key 'readible'"),
+        ("readable =", "readible =", "readible: no such key. The keys are: tools, house"),
     ],
 )
 def test_a_mistake_in_the_contract(old, new, cause, tmp_path):

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from liarlab.contracts.server.clauses import CLAUSES
 from liarlab.core.clause import ClauseSet
@@ -45,7 +45,7 @@ def judged(exercise: Exercise, *answer: object) -> Outcome:
 
 def judge_of(exercise: Exercise) -> Callable[..., Outcome]:
     table, folder = exercise.table, exercise.file.path.parent
-    key: Literal["breaks", "clause"] = "breaks" if "breaks" in table else "clause"
+    key = "breaks" if "breaks" in table else "clause"
     if key == "breaks" and ("clause" in table or "contract" not in table):
         raise exercise.error("`breaks` goes with a `contract`, and with no `clause`.", key)
     if key not in table:

@@ -10,11 +10,11 @@ from itertools import combinations
 from pathlib import Path
 from types import ModuleType
 
+from liarlab.core.data_file import Table
 from liarlab.errors import LabError
 from liarlab.lessons.content.lesson import (
     Exercise,
     Lesson,
-    Question,
     judges_in,
     number_of,
     questions_file,
@@ -93,5 +93,5 @@ def exercises() -> dict[str, Exercise]:
     return {id: each for lesson in lessons().values() for id, each in lesson.exercises.items()}
 
 
-def questions() -> dict[str, Question]:
+def questions() -> dict[str, Table]:
     return {id: each for lesson in lessons().values() for id, each in lesson.questions.items()}

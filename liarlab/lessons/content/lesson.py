@@ -8,53 +8,44 @@ from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import NotRequired, TypedDict
 
-from liarlab.core.data_file import DataFile
+from voluptuous import In, Match, Optional
+
+from liarlab.core.data_file import DataFile, Table, table_of
 from liarlab.errors import LabError
 from liarlab.lessons.content.routes import ROUTES
 from liarlab.paths import COURSE
 
-
-class QuestionChoice(TypedDict):
-    say: str
-    why: str
-    right: NotRequired[bool]
-
-
-class Question(TypedDict):
-    ask: str
-    choices: list[QuestionChoice]
-
-
-class ListedAnswer(TypedDict):
-    """A plausible answer, and what its judge must make of it."""
-
-    code: str  # as a learner would type it in place of the `...`
-    gets: str  # "solved", or the state of its refusal, such as "missed"
-    says: NotRequired[str]  # words that the feedback must have
-
-
-class Survivors(TypedDict):
-    """Mutants of the solution that the judge accepts, and why they are right answers too."""
-
-    why: str
-    mutants: list[str]
-
-
-class ExerciseTable(TypedDict, total=False):
-    extra: bool
-    clause: str  # the answer is a check for this clause, so the contract is its judge
-    breaks: str  # the answer is a mutant of this clause, and of no other
-    contract: str  # the contract's name in judges.py, if it is not the MCP server's
-    answers: list[ListedAnswer]
-    survivors: list[Survivors]
-
-
-class LessonTable(TypedDict, total=False):
-    routes: list[str]  # by default it is on all of them
-    in_browser: bool  # it needs no process, no socket and no SDK
-    exercises: dict[str, ExerciseTable]
+# An id is also the name of a file in the learner's progress folder.
+ID = Optional(Match(r"[a-z][a-z0-9-]*\Z", "write an id in small letters, digits and hyphens"))
+CHOICE = table_of({"say": str, "why": str, Optional("right"): bool})
+QUESTION = table_of({"ask": str, "choices": [CHOICE]})
+# A plausible answer, and what its judge must make of it.
+LISTED_ANSWER = table_of(
+    {
+        "code": str,  # as a learner would type it in place of the `...`
+        "gets": str,  # "solved", or the state of its refusal, such as "missed"
+        Optional("says"): str,  # words that the feedback must have
+    }
+)
+EXERCISE = table_of(
+    {
+        Optional("extra"): bool,
+        Optional("clause"): str,  # the answer is a check for it, so the contract is its judge
+        Optional("breaks"): str,  # the answer is a mutant of this clause, and of no other
+        Optional("contract"): str,  # its name in judges.py, if it is not the MCP server's
+        Optional("answers"): [LISTED_ANSWER],
+        # Mutants of the solution that the judge accepts, and why they are right answers too.
+        Optional("survivors"): [table_of({"why": str, "mutants": [str]})],
+    }
+)
+LESSON = table_of(
+    {
+        Optional("routes", default=list(ROUTES)): [In(list(ROUTES))],
+        Optional("in_browser", default=False): bool,  # it needs no process, no socket and no SDK
+        Optional("exercises", default=dict): {ID: EXERCISE},
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -64,13 +55,13 @@ class Exercise:
     file: DataFile
 
     @property
-    def table(self) -> ExerciseTable:
-        table: ExerciseTable = self.file.data["exercises"][self.id]
+    def table(self) -> Table:
+        table: Table = self.file.data["exercises"][self.id]
         return table
 
     @property
     def extra(self) -> bool:
-        return self.table.get("extra", False)
+        return bool(self.table.get("extra"))
 
     def error(self, problem: str, *keys: str) -> LabError:
         return self.file.error(("exercises", self.id, *keys), problem)
@@ -82,7 +73,7 @@ class Lesson:
     folder: Path
     in_browser: bool
     exercises: dict[str, Exercise]
-    questions: dict[str, Question]
+    questions: dict[str, Table]
     routes: list[str]
 
     def notebook(self, kind: str) -> Path:
@@ -102,19 +93,16 @@ def number_of(folder: Path) -> int:
 
 def read_lesson(folder: Path) -> Lesson:
     folder = folder.expanduser().resolve()
-    file = DataFile(folder / "lesson.toml", LessonTable)
+    file = DataFile(folder / "lesson.toml", LESSON)
     number = number_of(folder)
-    exercises = {id: Exercise(id, number, file) for id in file.data.get("exercises", {})}
+    exercises = {id: Exercise(id, number, file) for id in file.data["exercises"]}
     questions = questions_file(folder).data if (folder / "questions.toml").exists() else {}
-    routes = file.data.get("routes", list(ROUTES))
-    if unknown := [route for route in routes if route not in ROUTES]:
-        problem = f"there is no route {unknown[0]!r}. The routes are: {', '.join(ROUTES)}."
-        raise file.error(("routes",), problem)
-    return Lesson(number, folder, file.data.get("in_browser", False), exercises, questions, routes)
+    in_browser, routes = file.data["in_browser"], file.data["routes"]
+    return Lesson(number, folder, in_browser, exercises, questions, routes)
 
 
 def questions_file(folder: Path) -> DataFile:
-    file = DataFile(folder / "questions.toml", dict[str, Question])
+    file = DataFile(folder / "questions.toml", {ID: QUESTION})
     for id, question in file.data.items():
         if not any(choice.get("right") for choice in question["choices"]):
             raise file.error((id,), f"no choice of {id} has `right = true`.")

@@ -4,27 +4,24 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from liarlab.core.data_file import DataFile
+from liarlab.core.data_file import DataFile, Table
 from liarlab.display.panel import Panel, Picture, Values
 from liarlab.display.view import render
 from liarlab.errors import LabError
 from liarlab.lessons.checking.record import RECORD
-from liarlab.lessons.content.lesson import Question
+from liarlab.lessons.content.lesson import ID, QUESTION
 
 PARTS = ("before", "after")
-
-
-class QuizQuestion(Question):
-    code: str
+QUIZ = {ID: {**QUESTION, "code": str}}
 
 
 @cache
-def quiz_questions(part: str) -> dict[str, QuizQuestion]:
-    file = DataFile(Path(__file__).parents[1] / "content" / "quiz.toml", dict[str, QuizQuestion])
+def quiz_questions(part: str) -> dict[str, Table]:
+    file = DataFile(Path(__file__).parents[1] / "content" / "quiz.toml", QUIZ)
     return {id: each for id, each in file.data.items() if id.startswith(f"quiz-{part}-")}
 
 
-def is_right(question: Question, answer: str | None) -> bool:
+def is_right(question: Table, answer: str | None) -> bool:
     return any(each["say"] == answer and each.get("right") for each in question["choices"])
 
 
