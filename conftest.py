@@ -6,7 +6,7 @@ import pytest
 # Kernels inherit this, so a lesson's output does not depend on what earlier runs solved.
 os.environ["LIARLAB_PROGRESS"] = ""
 
-# Slow tests that repeat a quicker one on more seeds, lessons, browsers or outside projects.
+# Slow tests that repeat a quicker one on more seeds, lessons, learners, browsers or projects.
 # They do not fit in CI's time, and `.ci/run --all` adds them.
 LONG = [
     r"fails_three_times_in_ten_earns_no_ok\[(?![01]\])",
@@ -17,6 +17,7 @@ LONG = [
     r"test_a_lesson_runs_to_its_end_with_every_widget_drawn\[(?![34]\])",
     r"test_no_cell_fails_and_each_exercise_earns_its_tick\[\w+/(0[5-9]|1[01])",
     r"test_fresh_processes_give_the_same_verdicts",
+    r"test_ten_learners_share_nothing",
 ]
 
 
