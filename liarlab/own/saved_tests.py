@@ -21,7 +21,7 @@ from liarlab.probe.audit import audit
 from liarlab.probe.connect import connect, greeted
 from liarlab.probe.steps import walk
 from liarlab.report.report import Report
-from liarlab.text import SECRET_NAME, one_line, scrubber, secrets_in
+from liarlab.text import PLAIN_VALUE, SECRET_NAME, one_line, scrubber, secrets_in
 from liarlab.transports.command import Command, argv_of, secrets_of_command
 from liarlab.transports.listings import LISTINGS, READ, TOOLS, id_on
 from liarlab.transports.url import is_url, secrets_of_server
@@ -191,15 +191,18 @@ def tools_source(
     tools: Sequence[str], server: Sequence[str] | str, headers: Mapping[str, str], secrets: Secrets
 ) -> str:
     """A server may repeat its caller's token in a tool's name."""
-    scrub = scrubber(
-        ("token", token)
+    tokens = [
+        token
         for name, value in (*headers.items(), *secrets_of_server(server))
         for token in secrets_in(value, bool(SECRET_NAME.search(name)))
-    )
+        if not PLAIN_VALUE.fullmatch(token)
+    ]
+    scrub = scrubber(("token", token) for token in tokens)
     names = [
-        repr(tool)
-        if scrub(tool) == tool
-        else secrets.read(f"TOOL_{place}", f"the name of tool {place}")
+        secrets.read(f"TOOL_{place}", f"the name of tool {place}")
+        # `scrub` knows the encodings, but passes over a short token inside a longer word.
+        if scrub(tool) != tool or any(token in tool for token in tokens)
+        else repr(tool)
         for place, tool in enumerate(tools, 1)
     ]
     return literal(names)

@@ -97,6 +97,12 @@ def test_a_token_that_comes_back_encoded_stays_out_of_it_too(echo):
     assert source == "[os.environ.get('MCP_TOOL_1'), 'notes']"
 
 
+def test_a_short_token_stays_out_of_it_also_from_inside_a_word():
+    headers = {"Authorization": "Bearer hunter2"}
+    source = tools_source(["notesofhunter2"], "http://127.0.0.1", headers, Secrets())
+    assert source == "[os.environ.get('MCP_TOOL_1')]"
+
+
 def test_a_secret_in_a_command_stays_out_of_it(tmp_path):
     secrets = Secrets()
     command = ["serve", "--token", "hunter2", "--api-key=hunter2", "pg://me:hunter2@db", "--quiet"]
