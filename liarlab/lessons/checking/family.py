@@ -17,7 +17,6 @@ from liarlab.contracts.server.observation import Observation, Walk
 from liarlab.core.verdict import Verdict
 from liarlab.liar.library import load
 from liarlab.transports.frames import Json
-from liarlab.transports.link import Link
 from liarlab.transports.listings import TOOLS
 
 FOUR = ["ttl-present", "scope-present", "catalog-names", "catalog-order"]
@@ -50,17 +49,23 @@ def servers(*families: str) -> list[str]:
 
 def first_replies(servers: list[str]) -> dict[str, Json]:
     """Each one's `result`, which is empty if it refuses. Judges share it, so nobody may edit it."""
-    with source().lock:
-        # All are asked before any is awaited, so that the relay and the server work side by side.
-        asked = {server: ask(server) for server in servers if server not in FIRST_REPLIES}
-        for server, (link, request) in asked.items():
-            FIRST_REPLIES[server] = link.finish(request, time.monotonic()).reply.get("result", {})
+    if new := [server for server in servers if server not in FIRST_REPLIES]:
+        FIRST_REPLIES.update(ask_together(new))
     return {server: FIRST_REPLIES[server] for server in servers}
 
 
-def ask(server: str) -> tuple[Link, Json]:
-    with source().playing(role(server)) as link:
-        return link, link.begin("tools/list")
+def ask_together(servers: list[str]) -> dict[str, Json]:
+    """All are asked before any is awaited, so that the relay and the server work side by side."""
+    with source().lock:
+        asked = {}
+        for server in servers:
+            with source().playing(role(server)) as link:
+                asked[server] = link, link.begin("tools/list")
+        with source().playing(Role()):  # only in such a block is a stuck server replaced
+            return {
+                server: link.finish(request, time.monotonic()).reply.get("result", {})
+                for server, (link, request) in asked.items()
+            }
 
 
 def first_reply(server: str) -> Json:
