@@ -8,8 +8,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from voluptuous import In
-
 from liarlab.contracts.server.clause import Advertised
 from liarlab.contracts.server.clauses import CLAUSES, EVERY_CLAUSE
 from liarlab.core.data_file import DataFile, Table, table_of
@@ -100,12 +98,16 @@ class Library:
 
 
 def read_terms(path: Path) -> Table:
-    house = [id for id, clause in CLAUSES.items() if clause.rule == "HOUSE"]
-    keys = {"tools": [str], "house": [In(house)], "harmless": str, "readable": str}
+    keys = {"tools": [str], "house": [str], "harmless": str, "readable": str}
     file = DataFile(path, table_of(keys))
-    if (harmless := file.data["harmless"]) not in file.data["tools"]:
-        raise file.error(("harmless",), f"{harmless!r} is not in tools.")
-    return file.data
+    terms = file.data
+    if terms["harmless"] not in terms["tools"]:
+        raise file.error(("harmless",), f"{terms['harmless']!r} is not in tools.")
+    house = [id for id, clause in CLAUSES.items() if clause.rule == "HOUSE"]
+    if unknown := [id for id in terms["house"] if id not in house]:
+        problem = f"{unknown[0]!r} is no HOUSE clause. Those are: {', '.join(house)}."
+        raise file.error(("house",), problem)
+    return terms
 
 
 @cache

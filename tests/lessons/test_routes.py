@@ -69,5 +69,5 @@ def test_a_misspelt_route_is_named(record, tmp_path):
         lab.progress(route="any api")
     (tmp_path / "lesson_14").mkdir()
     (tmp_path / "lesson_14" / "lesson.toml").write_text('in_browser = true\nroutes = ["api"]')
-    with pytest.raises(LabError, match="line 2: routes: .* one of .*'any-api'"):
+    with pytest.raises(LabError, match="line 2: there is no route 'api'"):
         read_lesson(tmp_path / "lesson_14")

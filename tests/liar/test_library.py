@@ -52,7 +52,7 @@ def test_an_id_that_could_not_be_typed(id):
     [
         ('["health", "echo", "confirm_echo"]', '"health"', "line 3: tools: expected a list"),
         ('readable = "liarlab://about"', "", "line 1: readable: required key"),
-        ('"ttl-positive"', '"ttl-valid"', "line 4: house: .* one of .*'ttl-positive'"),
+        ('"ttl-positive"', '"ttl-valid"', "line 4: 'ttl-valid' is no HOUSE clause"),
         ('harmless = "health"', 'harmless = "Health"', "line 6: 'Health' is not in tools"),
         ("readable =", "readible =", "readible: no such key. The keys are: tools, house"),
     ],

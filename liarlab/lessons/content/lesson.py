@@ -9,7 +9,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
-from voluptuous import In, Match, Optional
+from voluptuous import Match, Optional
 
 from liarlab.core.data_file import DataFile, Table, table_of
 from liarlab.errors import LabError
@@ -41,7 +41,7 @@ EXERCISE = table_of(
 )
 LESSON = table_of(
     {
-        Optional("routes", default=list(ROUTES)): [In(list(ROUTES))],
+        Optional("routes", default=list(ROUTES)): [str],
         Optional("in_browser", default=False): bool,  # it needs no process, no socket and no SDK
         Optional("exercises", default=dict): {ID: EXERCISE},
     }
@@ -98,6 +98,9 @@ def read_lesson(folder: Path) -> Lesson:
     exercises = {id: Exercise(id, number, file) for id in file.data["exercises"]}
     questions = questions_file(folder).data if (folder / "questions.toml").exists() else {}
     in_browser, routes = file.data["in_browser"], file.data["routes"]
+    if unknown := [route for route in routes if route not in ROUTES]:
+        problem = f"there is no route {unknown[0]!r}. The routes are: {', '.join(ROUTES)}."
+        raise file.error(("routes",), problem)
     return Lesson(number, folder, in_browser, exercises, questions, routes)
 
 
