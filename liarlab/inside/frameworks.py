@@ -18,6 +18,7 @@ from .patching import (
     message,
     note_route,
 )
+from .watching import watch
 
 UNPREFIXED = ("CONTENT_TYPE", "CONTENT_LENGTH")  # the headers that WSGI names without HTTP_
 
@@ -76,6 +77,11 @@ def adapt_werkzeug(test: Any) -> None:
                 chunks = ClosingIterator([body_of(told)], getattr(chunks, "close", None))
         return chunks, status, headers
 
+    @around(test.TestResponse, "__init__")
+    def init(real: Method, reply: Any, *args: Any, **kwargs: Any) -> None:
+        real(reply, *args, **kwargs)
+        watch(reply)
+
 
 def adapt_django(client: Any) -> None:
     """Django REST framework's APIClient goes through these handlers too."""
@@ -94,6 +100,7 @@ def adapt_django(client: Any) -> None:
             reply.status_code, reply.headers = told["status"], type(reply.headers)(headers_of(told))
             if told["body"] is not None:
                 reply.content = body_of(told)
+        watch(reply)
         return reply
 
     @around(client.ClientHandler, "__call__", from_a_test)

@@ -7,6 +7,7 @@ from typing import Any
 
 from .link import Json, relayed, relayed_async
 from .patching import Method, around, as_sent, body_of, from_a_test, headers_of, is_text, message
+from .watching import watch
 
 
 def adapt_httpx(httpx: Any) -> None:
@@ -36,6 +37,7 @@ def adapt_httpx(httpx: Any) -> None:
 
         def answer(self, told: Json | None) -> Any:
             if told is None:
+                watch(self.reply)
                 return self.reply
             headers, body = as_sent(told)
             stream = self.reply.stream if told["body"] is None else httpx.ByteStream(body)
@@ -102,6 +104,7 @@ def adapt_requests(requests: Any) -> None:
             reply.headers = requests.structures.CaseInsensitiveDict(as_sent(told)[0])
             if told["body"] is not None:
                 reply._content = body_of(told)
+        watch(reply)
         return reply
 
     @around(requests.Session, "get_adapter", from_a_test)

@@ -17,6 +17,8 @@ VARIABLE = "LIARLAB_INSIDE"
 SETTINGS: Json = loads(os.environ.get(VARIABLE, "{}"))  # port, token, adapters
 # Set while the service handles a test's request, to the values of its route's parameters.
 HANDLING: ContextVar[Json | None] = ContextVar("handling", default=None)
+# The number of the reply that has just been fetched, if `score` wants to know what is read of it.
+WATCHED: ContextVar[int | None] = ContextVar("watched", default=None)
 _idle: list[_socket.socket] = []
 
 
@@ -84,6 +86,7 @@ def relayed(request: Json, send: Callable[[Json | None], Json]) -> Any:
         answer = say({"event": "request", "request": request})
         while "send" in answer:
             answer = say({"reply": send(answer["send"])})
+        WATCHED.set(answer["watch"])
         return answer["reply"]
 
 
@@ -92,4 +95,5 @@ async def relayed_async(request: Json, send: Callable[[Json | None], Awaitable[J
         answer = say({"event": "request", "request": request})
         while "send" in answer:
             answer = say({"reply": await send(answer["send"])})
+        WATCHED.set(answer["watch"])
         return answer["reply"]

@@ -147,22 +147,19 @@ class Derived:
         steps = [step for step in self.at.removeprefix("header:").split("/") if step not in "*"]
         return steps[-1].replace("~1", "/").replace("~0", "~") if steps else "the body"
 
-    def told_in(self, sighting: Sighting, issued: Collection[str]) -> Json | None:
-        """The reply with this lie in it, or None if it is not about that reply."""
-        for reply in sighting.replies(issued):
-            parts = (
-                [x for x in parts_of(reply.data) if x.at == self.at]
-                if reply.name == self.reply
-                else []
-            )
-            if parts := [part for part in parts if self.change in changes_to(part, reply)]:
-                for part in parts:
-                    if (value := part.after(self.change)) is GONE:
-                        del part.holder[part.path[-1]]
-                    else:
-                        part.holder[part.path[-1]] = value
-                return sighting.closed(reply)
-        return None
+
+def told_in(sighting: Sighting, lies: Collection[Derived], issued: Collection[str]) -> Json | None:
+    """The reply with these lies in it, or None if none of them is about that reply."""
+    names = {lie.reply for lie in lies}
+    for reply in (reply for reply in sighting.replies(issued) if reply.name in names):
+        if edits := [(lie.change, part) for lie, part in lies_about(reply) if lie in lies]:
+            for change, part in edits:
+                if (value := part.after(change)) is GONE:
+                    del part.holder[part.path[-1]]
+                else:
+                    part.holder[part.path[-1]] = value
+            return sighting.closed(reply)
+    return None
 
 
 def lies_about(reply: Reply) -> Iterator[tuple[Derived, Part]]:

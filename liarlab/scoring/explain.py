@@ -34,7 +34,7 @@ LEFT_BEHIND = "It may be flaky, or skip its clean-up when an assert fails."
 def trial_of(
     lie: AnyLie, found: Evidence, samples: dict[Derived, Sample], scrub: Scrub
 ) -> LieResult:
-    run = found.run
+    run, told = found.run, found.unread or bool(found.run.told)
     if isinstance(lie, Derived):
         trial = derived_trial(lie, samples[lie])
     else:
@@ -42,16 +42,16 @@ def trial_of(
 
     def ending(outcome: Any, *sentences: str, **more: Any) -> LieResult:
         evidence = "\n".join(quoted(sentence, scrub) for sentence in sentences if sentence)
-        return replace(trial, outcome=outcome, evidence=evidence, told=bool(run.told), **more)
+        return replace(trial, outcome=outcome, evidence=evidence, told=told, **more)
 
     if found.trouble:
         return ending("error", found.trouble)
-    if not run.told and found.caught_by:
+    if not told and found.caught_by:
         return ending("error", "The tests fail with it on, yet it changed no reply. Does it crash?")
     if found.unreliable and not found.caught_by:  # it may have failed before the reply came
         test = run.failures[found.unreliable[0]].test
         return ending("error", f"Only {test} failed, and it fails with no lie too.", LEFT_BEHIND)
-    if not run.told:
+    if not told:
         why = why_untold(lie, run.journal) if isinstance(lie, Lie) else NEVER_CAME
         return ending("not-told", *why.splitlines())
     if found.caught_by:
@@ -80,8 +80,9 @@ def trial_of(
         return ending("green", "The tests put up with a difference that breaks no clause.")
     asides = [f"{run.names.get(test, test)} {why}." for test, why in found.set_aside.items()]
     seen = f"Seen by {trial.seen_by}." if trial.seen_by else ""
+    unread = "No test reads that part." if found.unread else ""
     remedy = f"To catch it: {trial.remedy}" if trial.remedy else ""
-    return ending("missed", trial.sentence, *about_clause(lie), seen, remedy, *asides)
+    return ending("missed", trial.sentence, *about_clause(lie), seen, unread, remedy, *asides)
 
 
 def derived_trial(lie: Derived, sample: Sample) -> LieResult:

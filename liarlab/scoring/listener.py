@@ -6,6 +6,7 @@ import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 from queue import SimpleQueue
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 from typing import Any
@@ -35,6 +36,7 @@ class TestListener(ThreadingTCPServer):
         self.run = Run()
         self.orders: SimpleQueue[Json] | None = None  # for a pytest that forks
         self._settings, self._token, self._temporary = settings, secrets.token_hex(), new_path()
+        self._numbers = count(1)
         background(self.serve_forever, 0.02)
 
     def environment(self, *, adapters: bool) -> dict[str, str]:
@@ -61,7 +63,11 @@ class TestListener(ThreadingTCPServer):
     def _answer(self, run: Run, message: Json, say: Callable[[Any], Any]) -> Any:
         match message["event"]:
             case "request":
-                return {"reply": self._reply(run, message["request"], say)}
+                number = next(self._numbers)
+                reply = self._reply(run, message["request"], number, say)
+                return {"reply": reply, "watch": number if run.test in run.watched else None}
+            case "read":
+                run.reads.setdefault(message["number"], set()).add(tuple(message["keys"]))
             case "session":
                 run.sessions += 1
                 about = {"temporary": str(self._temporary), "imports": self._settings.imports}
@@ -100,10 +106,12 @@ class TestListener(ThreadingTCPServer):
                 run.trouble = message["why"]
         return None
 
-    def _reply(self, run: Run, request: Json, say: Callable[[Any], Any]) -> Json | None:
+    def _reply(
+        self, run: Run, request: Json, number: int, say: Callable[[Any], Any]
+    ) -> Json | None:
         def fetch(other: Json | None) -> Sighting:
             got = say({"send": other})
-            run.sightings.append(seen := Sighting(run.test, request, **got))
+            run.sightings.append(seen := Sighting(run.test, request, number=number, **got))
             return seen
 
         fetched = len(run.sightings)

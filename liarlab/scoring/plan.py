@@ -97,7 +97,7 @@ class LiePlan:
         ):
             self._unit |= {test: unit for unit in units or [tests] for test in unit}
             tangled = tangled if units else max(tangled, self._place[tests[-1]] + 1)
-        unit = self._in_order(chain(*(self._unit[test] for test in self._tests[:tangled])))
+        unit = self.in_order(chain(*(self._unit[test] for test in self._tests[:tangled])))
         self._unit |= dict.fromkeys(unit, unit)
 
     def _split(self, tests: list[str]) -> Units | None:
@@ -124,7 +124,7 @@ class LiePlan:
         )
         return run if run.green and as_before else None
 
-    def _in_order(self, tests: Iterable[str]) -> list[str]:
+    def in_order(self, tests: Iterable[str]) -> list[str]:
         return sorted(set(tests), key=self._place.__getitem__)
 
     def units_for(self, lie: object) -> Units:
@@ -132,4 +132,4 @@ class LiePlan:
         tests = self._seen_by[lie] if isinstance(lie, Derived) else self._place.keys()
         if OUTSIDE in tests:
             return [self._tests]
-        return list({self._unit[x][0]: self._unit[x] for x in self._in_order(tests)}.values())
+        return list({self._unit[x][0]: self._unit[x] for x in self.in_order(tests)}.values())

@@ -11,7 +11,7 @@ from liarlab.errors import LabError
 from liarlab.liar.choice import UNNAMED
 from liarlab.liar.mutant import Lie, Wire
 from liarlab.liar.serve import serve_foreign
-from liarlab.scoring.derived import Derived
+from liarlab.scoring.derived import Derived, told_in
 from liarlab.scoring.replies import Sighting
 from liarlab.transports.frames import Json
 
@@ -21,7 +21,7 @@ DERIVED = "derived"
 def for_the_relay(derived: Derived) -> Lie:
     def edit(result: Json, wire: Wire) -> Json | None:
         request = {"method": wire.method, "params": wire.params, "client": ""}
-        told = derived.told_in(Sighting("", request, {"result": result}), ())
+        told = told_in(Sighting("", request, {"result": result}), [derived], ())
         return told and told["result"]
 
     return Lie(DERIVED, derived.id, UNNAMED, {"called": edit, "page": edit})

@@ -38,6 +38,7 @@ class Sighting:
     request: Json
     reply: Json
     parameters: list[str] | None = None
+    number: int = 0  # of its request
     data: Json = field(init=False)
 
     def __post_init__(self) -> None:

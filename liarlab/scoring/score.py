@@ -57,7 +57,7 @@ def score(
         page.parent.mkdir(parents=True, exist_ok=True)
         page.write_text("The score did not finish.")  # an old page must not outlive a failed run
     with Suite(settings, jobs) as suite:
-        with working("Running the tests with no lie", 2) as step:
+        with working("Running the tests with no lie", 3) as step:
             suite.run_first()
             settings.timeout = timeout or suite.first.seconds * SLOWER + GRACE_S
             step("once more")
@@ -65,6 +65,8 @@ def score(
             scoring = Scoring(suite)
             step("each by itself")
             scoring.plan.find_units()
+            step("to see what they read")
+            scoring.find_unread()
         with suppress(KeyboardInterrupt):
             scoring.try_each()
     result = scoring.result(reasons)

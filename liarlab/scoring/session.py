@@ -21,6 +21,7 @@ from liarlab.scoring.result import Score
 from liarlab.scoring.run import Run
 from liarlab.scoring.suite import Suite
 from liarlab.scoring.trials import Evidence, Trials
+from liarlab.scoring.unread import unread_among
 from liarlab.text import listed, quoted
 from liarlab.transports.listings import split_id
 
@@ -38,17 +39,26 @@ class Scoring:
         # What the relay recorded with no lie, and behind each twin.
         self._journals: dict[str | None, Journal] = {None: suite.first.journal} if relays else {}
 
+    def find_unread(self) -> None:
+        """Only the adapters for HTTP can watch a reply."""
+        samples = self.plan.samples
+        over_http = [x for x in self.lies if x in samples and "status" in samples[x].reply.data]
+        if over_http and self.suite.settings.lies_inside:
+            for lie in unread_among(over_http, self.suite, self.plan):
+                found = Evidence(Run(), unread=True)
+                self._done[lie] = trial_of(lie, found, samples, samples[lie].scrub)
+
     def try_each(self) -> None:
         """The twins go first, since only their runs show what the mutants built on them meet."""
-        start = time.monotonic()
-        with working("Telling lies", len(self.lies)) as step:
+        start, settled = time.monotonic(), len(self._done)
+        with working("Telling lies", len(self.lies) - settled) as step:
             while waiting := self._waiting():
                 twins = [lie for lie in waiting if not lie.breaks]
                 jobs = [self.suite.threads.submit(self._try, lie) for lie in twins or waiting]
                 for job in as_completed(jobs):
                     lie, trial, tests = job.result()
                     self._catchers[lie], self._done[lie] = tests, trial
-                    done, total = len(self._done), len(self.lies)
+                    done, total = len(self._done) - settled, len(self.lies) - settled
                     left = (time.monotonic() - start) / done * (total - done)
                     step(f"{done} of {total}, about {timedelta(seconds=round(left))} left")
 

@@ -70,6 +70,9 @@ class Suite:
         *,
         fresh: bool = False,
     ) -> Run:
+        return self.do(Run(lie, units, ignored), fresh=fresh)
+
+    def do(self, run: Run, *, fresh: bool = False) -> Run:
         if self._stopped:
             raise KeyboardInterrupt
         try:
@@ -77,7 +80,7 @@ class Suite:
         except Empty:
             self._workers.append(worker := Worker(self.settings))
         try:
-            return worker.do(Run(lie, units, ignored), fork=self.settings.forks and not fresh)
+            return worker.do(run, fork=self.settings.forks and not fresh)
         finally:
             self._idle.put(worker)
 

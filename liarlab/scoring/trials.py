@@ -22,6 +22,7 @@ class Evidence:
     by_the_sdk: str = ""  # how it kept the lie from the tests, if it did
     trouble: str = ""
     unreliable: list[str] = field(default_factory=list)  # failed, as they may with no lie
+    unread: bool = False  # no test reads its part, so it had no run of its own
 
 
 class Trials:

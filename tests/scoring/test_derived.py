@@ -9,7 +9,7 @@ import pytest
 
 from liarlab.inside.patching import body_of, message
 from liarlab.scoring.asserts import assertion
-from liarlab.scoring.derived import Derived, another, lies_about
+from liarlab.scoring.derived import Derived, another, lies_about, told_in
 from liarlab.scoring.replies import Sighting
 from liarlab.scoring.routes import route_of
 from liarlab.scoring.settings import Settings
@@ -47,7 +47,7 @@ def test_each_suggested_assert_holds_for_the_truth_and_fails_for_its_lie():
         code = assertion(part.path, part.value, part.after(lie.change), reply)
         exec(code, {"reply": as_a_test_reads(real.reply)})
         with pytest.raises((AssertionError, KeyError)):
-            told = lie.told_in(over_http(json.dumps(BODY), 404), ())
+            told = told_in(over_http(json.dumps(BODY), 404), [lie], ())
             exec(code, {"reply": as_a_test_reads(told)})
 
 
@@ -56,17 +56,17 @@ def test_each_suggested_assert_holds_for_the_truth_and_fails_for_its_lie():
 )
 def test_a_body_keeps_its_style(style):
     text = json.dumps(BODY, **style) + "\n"
-    told = Derived("GET /books 200", "/ok", "changed").told_in(over_http(text), ())
+    told = told_in(over_http(text), [Derived("GET /books 200", "/ok", "changed")], ())
     assert body_of(told).decode() == text.replace("true", "false")
 
 
 def test_a_tools_text_follows_its_structured_content_and_is_otherwise_left_alone():
     result = {"content": [{"type": "text", "text": '{"n":1}'}], "structuredContent": {"n": 1}}
-    told = Derived("tools/call add", "/structuredContent/n", "changed").told_in(
-        from_a_tool(result), ()
+    told = told_in(
+        from_a_tool(result), [Derived("tools/call add", "/structuredContent/n", "changed")], ()
     )
     assert told["result"]["content"][0]["text"] == '{"n":2}'
-    told = Derived("tools/call add", "/isError", "changed").told_in(from_a_tool(result), ())
+    told = told_in(from_a_tool(result), [Derived("tools/call add", "/isError", "changed")], ())
     assert told["result"] == result | {"isError": True}
 
 
