@@ -14,10 +14,11 @@ from .link import WATCHED, ask
 
 ALL = None  # stands for every key at once
 NUMBERS = "_liarlab_numbers"  # kept on a reply object. A mock may give out the same one twice.
-# Of what a reply object stores, these say nothing of its headers or its body.
-HARMLESS = ("status_code", "_status_code", "_status", "reason", "url", "request", "_request")
+# Of what a reply object stores, these hold no header or body that `score` lies about.
+HARMLESS = {"status_code", "_status_code", "_status", "reason", "extensions"}
+HARMLESS |= {"url", "request", "_request", "history", "cookies"}
 PARSERS = ("json", "get_json")
-LIBRARIES = ("httpx", "httpx2", "requests", "werkzeug", "django")
+LIBRARIES = ("httpx", "httpx2", "requests", "werkzeug", "django", "http")  # the last has cookies
 FETCHING = ("send", "open", "request")  # the methods in which their clients take in a reply
 
 Keys = tuple[str | None, ...]  # the way to a part, without the places in lists

@@ -66,7 +66,7 @@ def score(
             step("each by itself")
             scoring.plan.find_units()
             step("to see what they read")
-            scoring.find_unread()
+            scoring.watch_reads()
         with suppress(KeyboardInterrupt):
             scoring.try_each()
     result = scoring.result(reasons)

@@ -17,11 +17,11 @@ from liarlab.scoring.explain import trial_of
 from liarlab.scoring.findings import LieResult
 from liarlab.scoring.page import shown
 from liarlab.scoring.plan import MOST_LIES, LiePlan
+from liarlab.scoring.readers import find_readers
 from liarlab.scoring.result import Score
 from liarlab.scoring.run import Run
 from liarlab.scoring.suite import Suite
 from liarlab.scoring.trials import Evidence, Trials
-from liarlab.scoring.unread import unread_among
 from liarlab.text import listed, quoted
 from liarlab.transports.listings import split_id
 
@@ -36,15 +36,18 @@ class Scoring:
         self.lies = choice.lies(derived, suite.first.journal.methods if relays else None)
         self._done: dict[AnyLie, LieResult] = {}
         self._catchers: dict[AnyLie, set[str]] = {}
+        self._readers: dict[AnyLie, set[str]] = {}
         # What the relay recorded with no lie, and behind each twin.
         self._journals: dict[str | None, Journal] = {None: suite.first.journal} if relays else {}
 
-    def find_unread(self) -> None:
+    def watch_reads(self) -> None:
         """Only the adapters for HTTP can watch a reply."""
         samples = self.plan.samples
         over_http = [x for x in self.lies if x in samples and "status" in samples[x].reply.data]
         if over_http and self.suite.settings.lies_inside:
-            for lie in unread_among(over_http, self.suite, self.plan):
+            self._readers |= find_readers(over_http, self.suite, self.plan).items()
+        for lie in over_http:
+            if self._readers.get(lie) == set():
                 found = Evidence(Run(), unread=True)
                 self._done[lie] = trial_of(lie, found, samples, samples[lie].scrub)
 
@@ -73,13 +76,21 @@ class Scoring:
             found = Evidence(Run(journal=rehearsal))
             self._journals[lie.id] = self._journals[lie.base]
         else:
-            found = self._trials.hold(
-                lie, self.plan.units_for(lie) if lie.breaks else [self.suite.tests]
-            )
+            found = self._held(lie)
             if not (lie.breaks or found.trouble) and self._journals:
                 self._journals[lie.id] = found.run.journal
         scrub = self.suite.scrub(found.run.sightings)
         return lie, trial_of(lie, found, self.plan.samples, scrub), set(found.caught_by)
+
+    def _held(self, lie: AnyLie) -> Evidence:
+        """The tests that read its part go first. Another one may check what they kept."""
+        units = self.plan.units_for(lie) if lie.breaks else [self.suite.tests]
+        likely = [unit for unit in units if self._readers.get(lie, set()).intersection(unit)]
+        if likely and likely != units:
+            found = self._trials.hold(lie, likely)
+            if found.caught_by or found.trouble:
+                return found
+        return self._trials.hold(lie, units)
 
     def _ruled_out(self, lie: AnyLie) -> Journal | None:
         """A replay of the recorded requests shows, with no run, that it would change no reply."""

@@ -18,6 +18,7 @@ BOOK = {
     "/price dropped": "caught",
     "/title changed": "caught",
     "/title dropped": "caught",
+    "/trace dropped": "missed",
     "header:etag changed": "caught",
     "header:etag dropped": "caught",
     "status changed": "caught",
@@ -66,6 +67,8 @@ def test_http_clients(client, python, folder, monkeypatch):
     wanted["GET /books/{id} 404 status changed"] = "missed"
     result = lab.score([python, *PYTEST[1:], "http_suite.py"], folder=folder, mutants=wanted)
     assert outcomes(result.mutants) == wanted and not result.note
+    unread = {id for id, each in result.mutants.items() if "No test reads" in each.evidence}
+    assert unread == (set() if client == "django data" else {f"{book} /trace dropped"})
 
 
 @pytest.mark.slow

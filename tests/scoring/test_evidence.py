@@ -87,7 +87,8 @@ def test_a_test_that_skips_its_clean_up_earns_no_ok_and_loses_no_accepted_line(t
     tests = """
         def test_it():
             open("user", "x").close()
-            assert api.get("/book").json()["price"] == 12
+            book = api.get("/book").json()
+            assert book["price"] == 12 and book["title"]
             os.remove("user")
         def test_another(): assert api.get("/other").json()["price"] == 12
         """

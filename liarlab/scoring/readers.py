@@ -1,4 +1,4 @@
-"""Most lies are about a part that no test reads. Find those, since no test can catch them.
+"""Which tests read the part that each lie is about. For most lies, none does.
 
 If nothing read a part, the run would have gone the same way with any lie about it.
 """
@@ -20,8 +20,8 @@ READ_BY_CLIENTS = {("status",), ("headers", "location"), ("headers", "www-authen
 READS_OF_EVERYTHING = {(ALL,), ("headers", ALL), *(("headers", name) for name in FRAMING)}
 
 
-def unread_among(lies: Collection[Derived], suite: Suite, plan: LiePlan) -> set[Derived]:
-    """Empty unless the tests pass when watched, and pass with all those parts changed or gone."""
+def find_readers(lies: Collection[Derived], suite: Suite, plan: LiePlan) -> dict[Derived, set[str]]:
+    """Empty unless the tests pass when watched, and with each unread part changed or dropped."""
     tests = plan.in_order(test for lie in lies for test in chain(*plan.units_for(lie)))
 
     def as_before(run: Run) -> bool:
@@ -31,25 +31,27 @@ def unread_among(lies: Collection[Derived], suite: Suite, plan: LiePlan) -> set[
     if not as_before(run):  # a test may fail on a stand-in, and then it reads everything
         run = Run(units=[tests], watched={*run.watched} - run.failures.keys())
         if not as_before(run):
-            return set()
-    unread = unread_in(run, suite.first.issued).intersection(lies)
+            return {}
+    readers = readers_in(run, suite.first.issued)
+    readers = {lie: readers[lie] for lie in lies if lie in readers}
     for change in ("changed", "dropped"):
-        together = {lie for lie in unread if lie.change == change}
+        together = {lie for lie, read in readers.items() if not read and lie.change == change}
         if together and not as_before(Run(units=[tests], together=together)):
-            return set()
-    return unread
+            return {}
+    return readers
 
 
-def unread_in(run: Run, issued: dict[str, None]) -> set[Derived]:
-    seen, read = set(), set()
+def readers_in(run: Run, issued: dict[str, None]) -> dict[Derived, set[str]]:
+    """A read counts for the test that got the reply, whichever test makes it."""
+    readers: dict[Derived, set[str]] = {}
     for sighting in run.sightings:
         reads = run.reads.get(sighting.number, {(ALL,)})
         for reply in sighting.replies(ChainMap(run.issued, issued)):
             for lie, part in lies_about(reply):
-                seen.add(lie)
+                tests = readers.setdefault(lie, set())
                 if is_read(part.path, reads):
-                    read.add(lie)
-    return seen - read
+                    tests.add(sighting.test)
+    return readers
 
 
 def is_read(path: JsonPath, reads: set[Keys]) -> bool:

@@ -1,0 +1,81 @@
+"""A lie about a part that no test reads gets no run. That must never change an outcome."""
+
+import pytest
+
+import liarlab as lab
+from liarlab.scoring import session
+from tests.scoring.suites import PYTEST, outcomes, project
+
+pytestmark = pytest.mark.slow
+
+# Each way to read a reply has a route of its own, and so its own lies.
+OPENING = """
+import copy, json, pickle, re, unittest, jsonschema, pydantic
+BOOK = {"title": "Dune", "total": 2, "items": [{"id": 1}, {"id": 2}]}
+def serve(request):
+    return Response(200, json=BOOK, headers={"ETag": '"v1"'})
+class Shelf(pydantic.BaseModel):
+    total: int = 0
+    items: list[dict[str, int]] = []
+@pytest.fixture
+def get(request): return lambda: api.get("/" + request.node.name)
+"""
+WAYS_TO_READ = """
+def test_status(get): assert get().raise_for_status().status_code == 200
+def test_key(get): assert get().json()["items"][1]["id"] == 2
+def test_get(get): assert get().json().get("title", "Dune") == "Dune"
+def test_in(get): assert "title" in get().json()
+def test_keys(get): assert sorted(get().json()) == ["items", "title", "total"]
+def test_len(get): assert len(get().json()["items"][0]) == 1
+def test_equal(get): assert BOOK == get().json()
+def test_unequal(get): assert {**BOOK, "total": 3} != get().json()
+def test_unittest(get): unittest.TestCase().assertDictEqual(get().json()["items"][0], {"id": 1})
+def test_unpacked(get): assert {**get().json()}["total"] == 2
+def test_printed(get): assert "'total': 3" not in f"{get().json()}"
+def test_copied(get): assert copy.deepcopy(get().json())["items"][0]["id"] == 1
+def test_pickled(get): assert pickle.loads(pickle.dumps(get().json()))["total"] == 2
+def test_sent_on(get): assert '"total": 2' in json.dumps(get().json())
+def test_hook(get): assert get().json(object_hook=lambda x: list(x.values()))[0] == "Dune"
+def test_schema(get): jsonschema.validate(get().json(), {"type": "object", "required": ["total"]})
+def test_text(get): assert '"total":3' not in get().text
+def test_stream(get): assert b"Dune" in b"".join(get().iter_bytes())
+def test_header(get): assert get().headers["ETAG"] == '"v1"'
+def test_headers(get): assert "etag" in dict(get().headers)
+def test_length(get): assert get().headers["content-length"] == "54"
+def test_event_hook():
+    def check(reply): assert b"Dune" in reply.read()
+    httpx2.Client(transport=httpx2.MockTransport(serve), event_hooks={"response": [check]}).get("http://shop/hook")
+def test_match(get):
+    match get().json():
+        case {"total": 3}: pytest.fail("wrong")
+def test_two_lies_that_cancel_out(get):
+    shelf = Shelf.model_validate(get().json())
+    assert shelf.total == len(shelf.items)
+"""
+# Only a real dict takes this branch, so the read is not seen. The check of the shortcut finds it.
+UNSEEN = """
+def test_it(get):
+    if type(book := get().json()) is dict: assert book.get("total", 2) == 2
+"""
+
+
+@pytest.mark.parametrize(
+    ("tests", "has_unread"), [(WAYS_TO_READ, True), (UNSEEN, False)], ids=["seen", "unseen"]
+)
+def test_the_outcomes_are_those_of_one_lie_at_a_time(tests, has_unread, tmp_path, monkeypatch):
+    folder = project(tmp_path, OPENING + tests)
+    quick = lab.score(PYTEST, folder=folder).mutants
+    assert any("No test reads" in each.evidence for each in quick.values()) == has_unread
+    monkeypatch.setattr(session, "find_readers", lambda *_: {})
+    assert outcomes(quick) == outcomes(lab.score(PYTEST, folder=folder).mutants)
+
+
+def test_unread_parts_share_two_runs_and_a_reader_goes_first(tmp_path):
+    tests = """
+        def serve(request): return Response(200, json={f"field_{x}": 1 for x in "abcdefgh"})
+        def test_status(): api.get("/book").json(); print(file=open("runs", "a"))
+        def test_field(): assert api.get("/book").json()["field_a"] == 1
+        """
+    result = lab.score(PYTEST, folder=project(tmp_path, tests), mutants="GET /book 200 /field")
+    assert (len(result.having("caught")), len(result.missed)) == (2, 14)
+    assert (tmp_path / "runs").read_text().count("\n") == 4 + 1 + 2  # no lie, watched, together
