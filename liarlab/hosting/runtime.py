@@ -43,6 +43,17 @@ FROM_THIS_ENVIRONMENT = {
     "typing-extensions": [],
     "voluptuous": [],
 }
+PRECOMPILE = """
+import { readFileSync, writeFileSync } from "node:fs";
+import { loadPyodide } from "./pyodide.mjs";
+process.on("uncaughtException", (error) => { // or Node prints a line of a megabyte
+  console.error(error.message);
+  process.exit(1);
+});
+const pyodide = await loadPyodide({ packages: ["liarlab", "micropip", "jedi"] });
+pyodide.runPython(readFileSync(process.argv[1], "utf8"));
+writeFileSync("python_stdlib.zip", pyodide.FS.readFile("/compiled.zip"));
+"""
 
 
 def fetch_runtime(folder: Path) -> None:
@@ -89,6 +100,13 @@ def add_to_lock(wheel: Path, depends: Iterable[str]) -> None:
         "unvendored_tests": False,
     }
     path.write_text(json.dumps(lock), encoding="utf-8")
+
+
+def precompile(folder: Path) -> None:
+    """Only that Pyodide can write its own bytecode, so Node runs it."""
+    script = Path(__file__).with_name("precompile.py")
+    node = ["node", "--input-type=module", "--eval", PRECOMPILE]
+    run("compile the browser's Python", *node, script, cwd=folder)
 
 
 def bytes_to_fetch(folder: Path) -> int:

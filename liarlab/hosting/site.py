@@ -13,7 +13,13 @@ from liarlab.hosting.jupyter_setup import STARTUP
 from liarlab.hosting.lite import CONTENTS, RUNTIME, add_our_scripts, build_lite
 from liarlab.hosting.pages import write_front_page, write_pages
 from liarlab.hosting.recording import record_servers
-from liarlab.hosting.runtime import SITE_PACKAGES, add_to_lock, bytes_to_fetch, fetch_runtime
+from liarlab.hosting.runtime import (
+    SITE_PACKAGES,
+    add_to_lock,
+    bytes_to_fetch,
+    fetch_runtime,
+    precompile,
+)
 from liarlab.hosting.wheels import pack
 from liarlab.lessons.content import own_lessons
 from liarlab.lessons.course_copy import EXAMPLE, FOLDERS, course_files, course_root, files_in
@@ -59,6 +65,7 @@ def build_lab(output: Path, work: Path, step: Callable[[str], None] = lambda _: 
     fetch_runtime(source / RUNTIME)
     step("recording the good server")
     add_to_lock(browser_wheel(source / RUNTIME), LIARLAB_IMPORTS)
+    precompile(source / RUNTIME)
     step("building JupyterLite")
     write_notebooks(source / CONTENTS, read_lessons())
     startup = SITE_PACKAGES.joinpath(*STARTUP.relative_to(PACKAGE.parent).parts)
