@@ -68,6 +68,12 @@ class WhenDropped:
         self._action()
 
 
+@lru_cache(1)
+def pages_in_use(_tenth_of_a_second: int) -> int:
+    """A judge makes thousands of short calls, and they share a reading."""
+    return int(Path("/proc/self/statm").read_bytes().split()[5])
+
+
 @contextmanager
 def memory_ceiling() -> Iterator[None]:
     """A loop inside a built-in runs no line to be stopped at. Linux can make it a MemoryError."""
@@ -78,7 +84,7 @@ def memory_ceiling() -> Iterator[None]:
 
     before = soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
     try:
-        used = int(Path("/proc/self/statm").read_bytes().split()[5]) * resource.getpagesize()
+        used = pages_in_use(int(time.monotonic() * 10)) * resource.getpagesize()
         if soft == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (used + CEILING_MEGABYTES * 10**6, hard))
         yield

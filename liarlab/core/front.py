@@ -54,14 +54,14 @@ class Front:
     """One run of one check."""
 
     def __init__(self, subject: Subject, on: Sequence[Mutant[Interceptor]] = ()) -> None:
-        self._subject, self._on = subject, on
+        self._subject, self.on = subject, on
         self.requests: list[str] = []
         self.altered: dict[str, list[Alteration]] = {}  # by the mutant's id
         self.trouble: LabError | None = None  # kept here, since a check may swallow the exception
 
     def __call__(self, request: Any, forward: Forward) -> Any:
         self.requests.append(self._subject.describe(request))
-        for mutant in self._on:
+        for mutant in self.on:
             forward = partial(self._through, mutant, forward)
         try:
             if len(self.requests) > MOST_REQUESTS:

@@ -4,7 +4,7 @@ import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import httpx2
@@ -24,6 +24,16 @@ WAIT_LONGER = "To wait for more than 5 seconds, write api.timeout = 30 in that c
 class Client(httpx2.Client):
     request = unwatched()(httpx2.Client.request)  # the guard against loops would halve its speed
 
+    def build_request(self, method: str, url: httpx2.URL | str, **options: Any) -> httpx2.Request:
+        whole = whole_url(self.base_url, url) if isinstance(url, str) else url
+        return super().build_request(method, whole, **options)
+
+
+@lru_cache(256)  # a check asks for the same few paths in every run, and parsing one is slow
+def whole_url(base: httpx2.URL, path: str) -> httpx2.URL:
+    client = httpx2.Client(base_url=base, transport=httpx2.BaseTransport())
+    return client.build_request("GET", path).url
+
 
 class HttpApi:
     noun = "service"
@@ -39,12 +49,16 @@ class HttpApi:
     def client(self, front: Front) -> Iterator[httpx2.Client]:
         with self._connection() as forward:
 
-            def handle(request: httpx2.Request) -> httpx2.Response:
-                ours = copy_of(request)  # so that a check never sees what a mutant did to it
+            def send(request: httpx2.Request) -> httpx2.Response:
                 if request.url.origin != self._url.origin:  # the headers may hold a token
                     for name in self._headers:
-                        ours.headers.pop(name, None)
-                reply: httpx2.Response = front(ours, lambda onward: answer(forward, onward))
+                        request.headers.pop(name, None)
+                return forward(request)
+
+            def handle(request: httpx2.Request) -> httpx2.Response:
+                # A copy, so that a check never sees what a mutant did to its request.
+                ours = copy_of(request) if front.on else request
+                reply: httpx2.Response = front(ours, partial(answer, send))
                 return reply
 
             transport = httpx2.MockTransport(handle)
