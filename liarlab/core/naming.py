@@ -27,11 +27,11 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Names:
+class Namer:
     taken: dict[tuple[str, str], Origin] = field(default_factory=dict)  # by kind and id
 
-    def __or__(self, other: "Names") -> "Names":
-        return Names(self.taken | other.taken)
+    def __or__(self, other: "Namer") -> "Namer":
+        return Namer(self.taken | other.taken)
 
     def give(self, kind: str, function: Function, id: str) -> str:
         """A cell that is run again takes its ids again. One run may take each only once."""

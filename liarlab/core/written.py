@@ -15,7 +15,7 @@ from liarlab.core.guard import Crash, guarded, read_answer
 from liarlab.core.learner_code import Function
 from liarlab.core.matrix import REAL, Matrix, Row
 from liarlab.core.mutant import Mutant, sentence_of
-from liarlab.core.naming import Names
+from liarlab.core.naming import Namer
 from liarlab.core.verdict import Verdict
 from liarlab.errors import LabError, ProbeError
 from liarlab.text import Scrub, count, listed
@@ -36,7 +36,7 @@ class WrittenContract(BaseContract):
     def __init__(self, target: Subject, reset: Function | None = None) -> None:
         self.target, self.subject, self._reset = target, target.noun, reset
         self.clauses, self.mutants = ClauseSet[Clause](), {}
-        self._names = Names()
+        self._names = Namer()
 
     def clause(
         self,

@@ -21,7 +21,7 @@ PARSERS = ("json", "get_json")
 LIBRARIES = ("httpx", "httpx2", "requests", "werkzeug", "django", "http")  # the last has cookies
 FETCHING = ("send", "open", "request")  # the methods in which their clients take in a reply
 
-Keys = tuple[str | None, ...]  # the way to a part, without the places in lists
+ReadPath = tuple[str | None, ...]  # the way to a part, without the places in lists
 Note = Callable[..., None]  # takes the keys that lead to a part
 unwatched = object.__getattribute__
 
@@ -36,7 +36,7 @@ def watch(reply: Any) -> None:
 
 
 @cache  # once is enough
-def report(number: int, keys: Keys) -> None:
+def report(number: int, keys: ReadPath) -> None:
     ask("read", number=number, keys=keys)
 
 

@@ -150,16 +150,15 @@ class Derived:
 
 def told_in(sighting: Sighting, lies: Collection[Derived], issued: Collection[str]) -> Json | None:
     """The reply with these lies in it, or None if none of them is about that reply."""
-    names = {lie.reply for lie in lies}
+    names, edited = {lie.reply for lie in lies}, None
     for reply in (reply for reply in sighting.replies(issued) if reply.name in names):
-        if edits := [(lie.change, part) for lie, part in lies_about(reply) if lie in lies]:
-            for change, part in edits:
-                if (value := part.after(change)) is GONE:
-                    del part.holder[part.path[-1]]
-                else:
-                    part.holder[part.path[-1]] = value
-            return sighting.closed(reply)
-    return None
+        for lie, part in [(lie, part) for lie, part in lies_about(reply) if lie in lies]:
+            if (value := part.after(lie.change)) is GONE:
+                del part.holder[part.path[-1]]
+            else:
+                part.holder[part.path[-1]] = value
+            edited = reply
+    return sighting.closed(edited) if edited else None
 
 
 def lies_about(reply: Reply) -> Iterator[tuple[Derived, Part]]:

@@ -15,7 +15,6 @@ from liarlab.errors import LabError, ProbeError
 from liarlab.inside.link import VARIABLE
 from liarlab.inside.reporter import Ending
 from liarlab.paths import new_path
-from liarlab.scoring.derived import Derived
 from liarlab.scoring.replies import Sighting
 from liarlab.scoring.run import Run
 from liarlab.scoring.settings import Settings
@@ -96,7 +95,7 @@ class TestListener(ThreadingTCPServer):
                 return not host
             case "refused":
                 # A server that swallows its errors would send whatever its schema asks for.
-                if isinstance(run.lie, Derived) and run.lie.change == "swallowed":
+                if any(lie.change == "swallowed" for lie in run.derived):
                     return {"overrule": True}
                 run.refused[run.test] = message["why"]
                 return {"overrule": False}

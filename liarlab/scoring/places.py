@@ -17,7 +17,6 @@ from liarlab.liar import journal
 from liarlab.liar.launch import file_holding, url_of
 from liarlab.paths import new_path
 from liarlab.scoring import http_front, relay
-from liarlab.scoring.derived import Derived
 from liarlab.scoring.replies import Sighting
 from liarlab.scoring.run import Run
 from liarlab.transports.frames import Json, id_key
@@ -70,8 +69,8 @@ class McpRelay(Place):
     @contextmanager
     def during(self, run: Run) -> Iterator[Environment]:
         id, file, folder = run.lie.id if run.lie else "good", self._mutant_file, new_path()
-        if isinstance(run.lie, Derived):
-            id, file = relay.DERIVED, file_holding(DERIVED_FILE.format(run.lie))
+        if run.derived:
+            id, file = relay.DERIVED, file_holding(DERIVED_FILE.format(run.derived))
         order = {"server": self._server, "id": id, "files": [str(file)] if file else []}
         self._order.write_text(json.dumps({**order, "port": self._port, "journal": str(folder)}))
         if self._port is None:

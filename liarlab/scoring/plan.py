@@ -97,7 +97,7 @@ class LiePlan:
         ):
             self._unit |= {test: unit for unit in units or [tests] for test in unit}
             tangled = tangled if units else max(tangled, self._place[tests[-1]] + 1)
-        unit = self.in_order(chain(*(self._unit[test] for test in self._tests[:tangled])))
+        unit = self._in_order(chain(*(self._unit[test] for test in self._tests[:tangled])))
         self._unit |= dict.fromkeys(unit, unit)
 
     def _split(self, tests: list[str]) -> Units | None:
@@ -124,12 +124,18 @@ class LiePlan:
         )
         return run if run.green and as_before else None
 
-    def in_order(self, tests: Iterable[str]) -> list[str]:
+    def _in_order(self, tests: Iterable[str]) -> list[str]:
         return sorted(set(tests), key=self._place.__getitem__)
+
+    def tests_for(self, lies: Iterable[Derived]) -> list[str]:
+        return self._in_order(test for lie in lies for test in chain(*self.units_for(lie)))
+
+    def may_reach(self, lie: Derived, tests: Iterable[str]) -> None:
+        self._seen_by[lie].update(test for test in tests if test in self._place)
 
     def units_for(self, lie: object) -> Units:
         """Only for a derived lie is it known which tests it reaches."""
         tests = self._seen_by[lie] if isinstance(lie, Derived) else self._place.keys()
         if OUTSIDE in tests:
             return [self._tests]
-        return list({self._unit[x][0]: self._unit[x] for x in self.in_order(tests)}.values())
+        return list({self._unit[x][0]: self._unit[x] for x in self._in_order(tests)}.values())

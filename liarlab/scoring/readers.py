@@ -4,13 +4,10 @@ If nothing read a part, the run would have gone the same way with any lie about 
 """
 
 from collections import ChainMap
-from collections.abc import Collection
-from itertools import chain
 
 from liarlab.inside.patching import FRAMING
-from liarlab.inside.watching import ALL, Keys
+from liarlab.inside.watching import ALL, ReadPath
 from liarlab.scoring.derived import Derived, JsonPath, lies_about
-from liarlab.scoring.plan import LiePlan
 from liarlab.scoring.run import OUTSIDE, Run
 from liarlab.scoring.suite import Suite
 
@@ -20,25 +17,15 @@ READ_BY_CLIENTS = {("status",), ("headers", "location"), ("headers", "www-authen
 READS_OF_EVERYTHING = {(ALL,), ("headers", ALL), *(("headers", name) for name in FRAMING)}
 
 
-def find_readers(lies: Collection[Derived], suite: Suite, plan: LiePlan) -> dict[Derived, set[str]]:
-    """Empty unless the tests pass when watched, and with each unread part changed or dropped."""
-    tests = plan.in_order(test for lie in lies for test in chain(*plan.units_for(lie)))
-
-    def as_before(run: Run) -> bool:
-        return suite.do(run).green and run.passed == suite.first.passed.intersection(tests)
-
-    run = Run(units=[tests], watched={*tests, OUTSIDE})
-    if not as_before(run):  # a test may fail on a stand-in, and then it reads everything
-        run = Run(units=[tests], watched={*run.watched} - run.failures.keys())
-        if not as_before(run):
-            return {}
-    readers = readers_in(run, suite.first.issued)
-    readers = {lie: readers[lie] for lie in lies if lie in readers}
-    for change in ("changed", "dropped"):
-        together = {lie for lie, read in readers.items() if not read and lie.change == change}
-        if together and not as_before(Run(units=[tests], together=together)):
-            return {}
-    return readers
+def find_readers(suite: Suite, tests: list[str]) -> dict[Derived, set[str]]:
+    """Empty unless the tests pass when watched. One that fails on a stand-in reads everything."""
+    watched = {*tests, OUTSIDE}
+    for _ in range(2):
+        run = suite.do(Run(units=[tests], watched=watched))
+        if run.green and run.passed == suite.first.passed.intersection(tests):
+            return readers_in(run, suite.first.issued)
+        watched = watched - run.failures.keys()
+    return {}
 
 
 def readers_in(run: Run, issued: dict[str, None]) -> dict[Derived, set[str]]:
@@ -54,7 +41,7 @@ def readers_in(run: Run, issued: dict[str, None]) -> dict[Derived, set[str]]:
     return readers
 
 
-def is_read(path: JsonPath, reads: set[Keys]) -> bool:
+def is_read(path: JsonPath, reads: set[ReadPath]) -> bool:
     keys = tuple(step for step in path if isinstance(step, str))
     if keys == ("headers", "content-type") and ("body",) in reads:
         return True  # a client may parse by it

@@ -5,6 +5,7 @@ The command is the same on every run, so a test cannot tell from it whether a li
 
 import json
 import sys
+from collections.abc import Collection
 from pathlib import Path
 
 from liarlab.errors import LabError
@@ -18,13 +19,13 @@ from liarlab.transports.frames import Json
 DERIVED = "derived"
 
 
-def for_the_relay(derived: Derived) -> Lie:
+def for_the_relay(lies: Collection[Derived]) -> Lie:
     def edit(result: Json, wire: Wire) -> Json | None:
         request = {"method": wire.method, "params": wire.params, "client": ""}
-        told = told_in(Sighting("", request, {"result": result}), [derived], ())
+        told = told_in(Sighting("", request, {"result": result}), lies, ())
         return told and told["result"]
 
-    return Lie(DERIVED, derived.id, UNNAMED, {"called": edit, "page": edit})
+    return Lie(DERIVED, "Derived from the replies.", UNNAMED, {"called": edit, "page": edit})
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from liarlab.inside.reporter import Ending
-from liarlab.inside.watching import Keys
+from liarlab.inside.watching import ReadPath
 from liarlab.liar.engine import Engine
 from liarlab.liar.journal import Journal
 from liarlab.scoring.choice import AnyLie
@@ -42,13 +42,17 @@ class Run:
     hosts: dict[str, None] = field(default_factory=dict)  # that it was kept from reaching
 
     sightings: list[Sighting] = field(default_factory=list)
-    reads: dict[int, set[Keys]] = field(default_factory=dict)  # by a watched sighting's number
+    reads: dict[int, set[ReadPath]] = field(default_factory=dict)  # by a watched sighting's number
     issued: dict[str, None] = field(default_factory=dict)  # the ids in its replies
     journal: Journal = field(default_factory=Journal)  # of MCP, for the library's lies
     engines: dict[int, Engine] = field(default_factory=dict)  # one for each session in memory
     told: list[tuple[str, Any, Any]] = field(default_factory=list)  # test, before, after
     refused: dict[str, str] = field(default_factory=dict)  # test: the SDK's error
     parsed: list[tuple[str, Json]] = field(default_factory=list)  # test, what the SDK gave it
+
+    @property
+    def derived(self) -> Collection[Derived]:
+        return [self.lie] if isinstance(self.lie, Derived) else self.together
 
     @property
     def green(self) -> bool:

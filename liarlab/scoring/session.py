@@ -1,6 +1,7 @@
 """Try each lie on a suite, and gather the outcomes."""
 
 import time
+from collections import defaultdict
 from concurrent.futures import as_completed
 from dataclasses import replace
 from datetime import timedelta
@@ -45,13 +46,35 @@ class Scoring:
         samples = self.plan.samples
         over_http = [x for x in self.lies if x in samples and "status" in samples[x].reply.data]
         if over_http and self.suite.settings.lies_inside:
-            self._readers |= find_readers(over_http, self.suite, self.plan).items()
+            self._readers |= find_readers(self.suite, self.plan.tests_for(over_http)).items()
         for lie in over_http:
             if self._readers.get(lie) == set():
                 found = Evidence(Run(), unread=True)
                 self._done[lie] = trial_of(lie, found, samples, samples[lie].scrub)
 
     def try_each(self) -> None:
+        self._try_waiting()
+        with working("Checking the misses against all the tests"):
+            self._reopen_doubtful_misses()
+        self._try_waiting()
+
+    def _reopen_doubtful_misses(self) -> None:
+        """A shortcut leaves tests out, so all of them must pass with such misses told at once."""
+        tests, by_change = self.suite.tests, defaultdict[str, set[Derived]](set)
+        for lie, trial in self._done.items():
+            if not isinstance(lie, Derived) or trial.outcome != "missed":
+                continue
+            if self._readers.get(lie) == set() or self.plan.tests_for([lie]) != tests:
+                by_change[lie.change].add(lie)
+        ignored = self._trials.cannot_catch
+        runs = [Run(None, [tests], ignored, together=lies) for lies in by_change.values()]
+        for run in self.suite.threads.map(self.suite.do, runs):
+            if (red := run.failures.keys() - ignored) or run.trouble:
+                for lie in run.together:
+                    self.plan.may_reach(lie, red)
+                    del self._done[lie]
+
+    def _try_waiting(self) -> None:
         """The twins go first, since only their runs show what the mutants built on them meet."""
         start, settled = time.monotonic(), len(self._done)
         with working("Telling lies", len(self.lies) - settled) as step:

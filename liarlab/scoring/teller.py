@@ -14,7 +14,7 @@ from liarlab.liar.library import Library
 from liarlab.liar.mutant import Lie
 from liarlab.liar.replay import nowhere
 from liarlab.scoring.choice import ContractLie
-from liarlab.scoring.derived import Derived, told_in
+from liarlab.scoring.derived import told_in
 from liarlab.scoring.replies import Sighting
 from liarlab.scoring.routes import ids_in
 from liarlab.scoring.run import Run
@@ -37,8 +37,7 @@ def tell(
     sighting = fetch(None)
     if sighting.parameters is None:
         run.issued.update(dict.fromkeys(ids_in(sighting.data["body"])))
-    lies = [lie] if isinstance(lie, Derived) else run.together
-    if lies and (told := told_in(sighting, lies, ChainMap(run.issued, issued))):
+    if run.derived and (told := told_in(sighting, run.derived, ChainMap(run.issued, issued))):
         run.told.append((run.test, None, None))
         return told
     return None

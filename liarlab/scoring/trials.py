@@ -31,14 +31,16 @@ class Trials:
         self.unreliable: set[str] = set()  # tests that were seen to fail with no lie
         self._never_pass = suite.first.names.keys() - suite.first.passed  # as an xfail does not
 
+    @property
+    def cannot_catch(self) -> set[str]:
+        return self.unreliable | self._never_pass
+
     def hold(self, lie: AnyLie, units: Units, *, shortcut: bool = True) -> Evidence:
         suite, fresh, set_aside = self._suite, not shortcut, dict[str, str]()
         # A mutant that starts from a twin is compared with that twin, so that only its lie differs.
         twin = suite.settings.choice.library.find(lie.base) if lie.base else None
         while True:
-            run = suite.run(
-                lie, units, {*set_aside, *self.unreliable, *self._never_pass}, fresh=fresh
-            )
+            run = suite.run(lie, units, {*set_aside, *self.cannot_catch}, fresh=fresh)
             spared = spared_by_the_sdk(run, suite.first)
             found = Evidence(run, {}, set_aside, next(iter(spared.values()), ""), run.trouble)
             found.unreliable = sorted(run.failures.keys() & self.unreliable)

@@ -53,7 +53,8 @@ class HttpApi:
                 if request.url.origin != self._url.origin:  # the headers may hold a token
                     for name in self._headers:
                         request.headers.pop(name, None)
-                return forward(request)
+                reply: httpx2.Response = forward(request)
+                return reply
 
             def handle(request: httpx2.Request) -> httpx2.Response:
                 # A copy, so that a check never sees what a mutant did to its request.

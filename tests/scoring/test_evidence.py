@@ -210,9 +210,17 @@ def test_no_shortcut_loses_a_test_that_checks_what_was_kept(tests, tmp_path):
 
 
 @slow
-def test_nor_one_in_another_file(tmp_path):
-    project(tmp_path, "def test_it(): os.environ['P'] = str(api.get('/book').json()['price'])")
-    project(tmp_path, "def test_it(): assert os.environ['P'] == '12'", "test_later.py")
+@pytest.mark.parametrize(
+    ("keeps", "checks"),
+    [
+        ("['price']", "os.kept == 12"),
+        ("['price']", "getattr(os, 'kept', 12) == 12"),  # so it passes alone
+        ("", "getattr(os, 'kept', {'price': 12})['price'] == 12"),
+    ],
+)
+def test_nor_one_in_another_file(keeps, checks, tmp_path):
+    project(tmp_path, f"def test_it(): os.kept = api.get('/book').json(){keeps}")
+    project(tmp_path, f"def test_it(): assert {checks}", "test_later.py")
     assert outcomes(score(tmp_path, jobs=2).mutants) == {PRICE: "caught", TITLE: "missed"}
 
 
@@ -234,7 +242,7 @@ def test_only_the_tests_that_saw_a_reply_are_rerun(tmp_path):
         def test_other(): api.get("/other"); print(file=open("runs", "a"))
         """
     assert len(score(project(tmp_path, tests), mutants="GET /book ").missed) > 5
-    assert (tmp_path / "runs").read_text().count("\n") == 4  # all of them with no lie
+    assert (tmp_path / "runs").read_text().count("\n") == 4 + 2  # no lie, and the misses at once
 
 
 # The event is what a connection raises first. No socket is opened.

@@ -52,21 +52,27 @@ def test_two_lies_that_cancel_out(get):
     shelf = Shelf.model_validate(get().json())
     assert shelf.total == len(shelf.items)
 """
-# Only a real dict takes this branch, so the read is not seen. The check of the shortcut finds it.
+# Only a real dict takes this branch, so the read is not seen. The run with all misses finds it.
 UNSEEN = """
 def test_it(get):
     if type(book := get().json()) is dict: assert book.get("total", 2) == 2
 """
 
 
+CHANGES = {"changed", "dropped", "item-dropped", "item-repeated", "reversed"}
+
+
 @pytest.mark.parametrize(
-    ("tests", "has_unread"), [(WAYS_TO_READ, True), (UNSEEN, False)], ids=["seen", "unseen"]
+    ("tests", "skipped"),
+    [(WAYS_TO_READ, CHANGES), (UNSEEN, CHANGES - {"changed"})],
+    ids=["seen", "unseen"],
 )
-def test_the_outcomes_are_those_of_one_lie_at_a_time(tests, has_unread, tmp_path, monkeypatch):
+def test_the_outcomes_are_those_of_one_lie_at_a_time(tests, skipped, tmp_path, monkeypatch):
     folder = project(tmp_path, OPENING + tests)
     quick = lab.score(PYTEST, folder=folder).mutants
-    assert any("No test reads" in each.evidence for each in quick.values()) == has_unread
+    assert {x.derived.change for x in quick.values() if "No test reads" in x.evidence} == skipped
     monkeypatch.setattr(session, "find_readers", lambda *_: {})
+    monkeypatch.setattr(session.Scoring, "_reopen_doubtful_misses", lambda _: None)
     assert outcomes(quick) == outcomes(lab.score(PYTEST, folder=folder).mutants)
 
 
