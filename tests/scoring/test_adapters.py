@@ -9,6 +9,7 @@ import sys
 import pytest
 
 import liarlab as lab
+from liarlab.scoring.session import Scoring
 from tests.helpers import ROOT, run, succeed
 from tests.scoring.suites import HERE, PYTEST, outcomes
 
@@ -181,3 +182,23 @@ def test_what_runs_in_their_python_needs_only_3_10_and_pytest():
             names = [each.name for each in node.names] if isinstance(node, ast.Import) else []
             names += [node.module] if isinstance(node, ast.ImportFrom) and not node.level else []
             assert {x.partition(".")[0] for x in names} <= {*sys.stdlib_module_names, "pytest"}
+
+
+READS_BYTES = """
+from http_suite import fetch
+def test_it(): assert b"Dune" in b"".join({})
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("client", "chunks"),
+    [("flask", "fetch('/books/dune').response")]
+    + [(client, "fetch('/books/dune')") for client in ("django", "requests")],
+)
+def test_a_test_that_takes_the_bytes_reads_every_field(client, chunks, python, folder, monkeypatch):
+    monkeypatch.setenv("CLIENT", client)
+    monkeypatch.setattr(Scoring, "_reopen_doubtful_misses", lambda _: None)  # it would hide a fault
+    (folder / "test_it.py").write_text(READS_BYTES.format(chunks))
+    result = lab.score([python, *PYTEST[1:], "test_it.py"], folder=folder)
+    assert [id.split()[-2] for id in result.having("caught")] == ["/title", "/title"]
