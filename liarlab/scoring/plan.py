@@ -9,7 +9,7 @@ from itertools import chain, dropwhile
 from liarlab.scoring.derived import Derived, JsonPath, lies_about
 from liarlab.scoring.masking import masked
 from liarlab.scoring.replies import Reply, Sighting
-from liarlab.scoring.run import OUTSIDE, Run, Units
+from liarlab.scoring.run import Run, Units
 from liarlab.scoring.suite import Suite
 from liarlab.text import Scrub
 
@@ -130,12 +130,10 @@ class LiePlan:
     def tests_for(self, lies: Iterable[Derived]) -> list[str]:
         return self._in_order(test for lie in lies for test in chain(*self.units_for(lie)))
 
-    def may_reach(self, lie: Derived, tests: Iterable[str]) -> None:
-        self._seen_by[lie].update(test for test in tests if test in self._place)
-
-    def units_for(self, lie: object) -> Units:
+    def units_for(self, lie: object, also: Iterable[str] = ()) -> Units:
         """Only for a derived lie is it known which tests it reaches."""
         tests = self._seen_by[lie] if isinstance(lie, Derived) else self._place.keys()
-        if OUTSIDE in tests:
+        tests = {*tests, *also}
+        if not tests <= self._place.keys():  # it came while no test was running
             return [self._tests]
         return list({self._unit[x][0]: self._unit[x] for x in self._in_order(tests)}.values())

@@ -1,7 +1,6 @@
 """Try each lie on a suite, and gather the outcomes."""
 
 import time
-from collections import defaultdict
 from concurrent.futures import as_completed
 from dataclasses import replace
 from datetime import timedelta
@@ -19,6 +18,7 @@ from liarlab.scoring.findings import LieResult
 from liarlab.scoring.page import shown
 from liarlab.scoring.plan import MOST_LIES, LiePlan
 from liarlab.scoring.readers import find_readers
+from liarlab.scoring.recheck import doubtful_among
 from liarlab.scoring.result import Score
 from liarlab.scoring.run import Run
 from liarlab.scoring.suite import Suite
@@ -38,6 +38,7 @@ class Scoring:
         self._done: dict[AnyLie, LieResult] = {}
         self._catchers: dict[AnyLie, set[str]] = {}
         self._readers: dict[AnyLie, set[str]] = {}
+        self._went_red: dict[AnyLie, set[str]] = {}  # when it was told with other misses
         # What the relay recorded with no lie, and behind each twin.
         self._journals: dict[str | None, Journal] = {None: suite.first.journal} if relays else {}
 
@@ -59,34 +60,30 @@ class Scoring:
         self._try_waiting()
 
     def _reopen_doubtful_misses(self) -> None:
-        """A shortcut leaves tests out, so all of them must pass with such misses told at once."""
-        tests, by_change = self.suite.tests, defaultdict[str, set[Derived]](set)
-        for lie, trial in self._done.items():
-            if not isinstance(lie, Derived) or trial.outcome != "missed":
-                continue
-            if self._readers.get(lie) == set() or self.plan.tests_for([lie]) != tests:
-                by_change[lie.change].add(lie)
-        ignored = self._trials.cannot_catch
-        runs = [Run(None, [tests], ignored, together=lies) for lies in by_change.values()]
-        for run in self.suite.threads.map(self.suite.do, runs):
-            if (red := run.failures.keys() - ignored) or run.trouble:
-                for lie in run.together:
-                    self.plan.may_reach(lie, red)
-                    del self._done[lie]
+        suite, plan = self.suite, self.plan
+        misses = [
+            lie
+            for lie, trial in self._done.items()
+            if isinstance(lie, Derived) and trial.outcome == "missed"
+            if self._readers.get(lie) == set() or len(plan.tests_for([lie])) < len(suite.tests)
+        ]
+        for lie, red in doubtful_among(misses, suite, plan, self._trials.cannot_catch).items():
+            self._went_red[lie] = red
+            del self._done[lie]
 
     def _try_waiting(self) -> None:
         """The twins go first, since only their runs show what the mutants built on them meet."""
-        start, settled = time.monotonic(), len(self._done)
-        with working("Telling lies", len(self.lies) - settled) as step:
+        start, tried = time.monotonic(), 0
+        with working("Telling lies", len(self._waiting())) as step:
             while waiting := self._waiting():
                 twins = [lie for lie in waiting if not lie.breaks]
                 jobs = [self.suite.threads.submit(self._try, lie) for lie in twins or waiting]
                 for job in as_completed(jobs):
                     lie, trial, tests = job.result()
                     self._catchers[lie], self._done[lie] = tests, trial
-                    done, total = len(self._done) - settled, len(self.lies) - settled
-                    left = (time.monotonic() - start) / done * (total - done)
-                    step(f"{done} of {total}, about {timedelta(seconds=round(left))} left")
+                    tried, to_go = tried + 1, len(self.lies) - len(self._done)
+                    left = timedelta(seconds=round((time.monotonic() - start) / tried * to_go))
+                    step(f"{tried} of {tried + to_go}, about {left} left")
 
     def _waiting(self) -> list[AnyLie]:
         for lie, tests in self._catchers.items():
@@ -106,9 +103,11 @@ class Scoring:
         return lie, trial_of(lie, found, self.plan.samples, scrub), set(found.caught_by)
 
     def _held(self, lie: AnyLie) -> Evidence:
-        """The tests that read its part go first. Another one may check what they kept."""
+        """The tests that are likely to catch it go first, and then all those that get its reply."""
         units = self.plan.units_for(lie) if lie.breaks else [self.suite.tests]
         likely = [unit for unit in units if self._readers.get(lie, set()).intersection(unit)]
+        if lie in self._went_red:
+            likely = self.plan.units_for(lie, also=self._went_red[lie])
         if likely and likely != units:
             found = self._trials.hold(lie, likely)
             if found.caught_by or found.trouble:

@@ -225,6 +225,33 @@ def test_nor_one_in_another_file(keeps, checks, tmp_path):
 
 
 @slow
+def test_nor_one_that_two_other_misses_turn_red_when_told_at_once(tmp_path):
+    project(tmp_path, "def test_it(): os.kept = api.get('/book').json()['price']")
+    later = """
+        def test_it():
+            other = api.get("/other").json()
+            assert other["price"] == 12 or other["title"] == "Dune"
+            assert getattr(os, "kept", 12) == 12
+        """
+    result = score(project(tmp_path, later, "test_later.py"), mutants=[PRICE, "GET /other 200 /"])
+    assert result.having("caught") == [PRICE, "GET /other 200 /price dropped"]
+
+
+@slow
+@pytest.mark.parametrize("fails", ["runs > 4", "runs == 5", "runs in (5, 6) or runs > 7"])
+def test_a_flaky_test_that_no_lie_reaches_changes_no_outcome(fails, tmp_path):
+    project(tmp_path, "def test_it(): assert api.get('/book').json()['price'] == 12")
+    flaky = f"""
+        def test_it():
+            print(file=open("runs", "a"), flush=True)
+            runs = os.path.getsize("runs")
+            assert not ({fails})
+        """
+    result = score(project(tmp_path, flaky, "test_later.py"))
+    assert outcomes(result.mutants) == {PRICE: "caught", TITLE: "missed"}
+
+
+@slow
 def test_nor_one_in_another_file_that_shares_a_fixture(tmp_path):
     fixture = "@pytest.fixture(scope='session')\ndef book(): return api.get('/book').json()"
     project(tmp_path, fixture, "conftest.py")
