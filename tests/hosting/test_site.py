@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import zipfile
 from itertools import pairwise
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -43,6 +44,11 @@ def test_every_link_leads_somewhere_under_any_prefix(site, pages):
 
 def test_the_lab_names_an_icon_before_any_script_runs(site):
     assert '<link rel="icon"' in (site / "run" / "lab" / "index.html").read_text(encoding="utf-8")
+
+
+def test_what_each_kernel_imports_of_the_standard_library_is_compiled(site):
+    with zipfile.ZipFile(site / "run/static/pyodide/python_stdlib.zip") as library:
+        assert {"json/__init__.pyc", "unittest/mock.py"} <= set(library.namelist())
 
 
 def test_each_page_has_its_links_outputs_and_folds(pages):
