@@ -64,9 +64,9 @@ class TestListener(ThreadingTCPServer):
             case "request":
                 number = next(self._numbers)
                 reply = self._reply(run, message["request"], number, say)
-                return {"reply": reply, "watch": number if run.test in run.watched else None}
+                return {"reply": reply, "watch": number if run.watched else None}
             case "read":
-                run.reads.setdefault(message["number"], set()).add(tuple(message["keys"]))
+                run.uses.setdefault(message["number"], set()).add(tuple(message["use"]))
             case "session":
                 run.sessions += 1
                 about = {"temporary": str(self._temporary), "imports": self._settings.imports}

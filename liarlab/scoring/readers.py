@@ -6,43 +6,43 @@ If nothing read a part, the run would have gone the same way with any lie about 
 from collections import ChainMap
 
 from liarlab.inside.patching import FRAMING
-from liarlab.inside.watching import ALL, ReadPath
+from liarlab.inside.uses import ALL, ANY, Use
 from liarlab.scoring.derived import Derived, JsonPath, lies_about
-from liarlab.scoring.run import OUTSIDE, Run
+from liarlab.scoring.run import Run
 from liarlab.scoring.suite import Suite
 
 # A client acts on these while it fetches the reply, when its reads are not reported.
-READ_BY_CLIENTS = {("status",), ("headers", "location"), ("headers", "www-authenticate")}
-# A lie about the body changes its length too.
-READS_OF_EVERYTHING = {(ALL,), ("headers", ALL), *(("headers", name) for name in FRAMING)}
+READ_BY_CLIENTS: set[Use] = {("status",), ("headers", "location"), ("headers", "www-authenticate")}
 
 
 def find_readers(suite: Suite, tests: list[str]) -> dict[Derived, set[str]]:
-    """Empty unless the tests pass when watched. One that fails on a stand-in reads everything."""
-    watched = {*tests, OUTSIDE}
-    for _ in range(2):
-        run = suite.do(Run(units=[tests], watched=watched))
-        if run.green and run.passed == suite.first.passed.intersection(tests):
-            return readers_in(run, suite.first.issued)
-        watched = watched - run.failures.keys()
-    return {}
-
-
-def readers_in(run: Run, issued: dict[str, None]) -> dict[Derived, set[str]]:
     """A read counts for the test that got the reply, whichever test makes it."""
+    run = suite.do(Run(units=[tests], watched=True))
+    if not run.green or run.passed != suite.first.passed.intersection(tests):
+        return {}
     readers: dict[Derived, set[str]] = {}
     for sighting in run.sightings:
-        reads = run.reads.get(sighting.number, {(ALL,)})
-        for reply in sighting.replies(ChainMap(run.issued, issued)):
+        uses = with_implied(run.uses.get(sighting.number, {(ALL,)}))
+        for reply in sighting.replies(ChainMap(run.issued, suite.first.issued)):
             for lie, part in lies_about(reply):
-                tests = readers.setdefault(lie, set())
-                if is_read(part.path, reads):
-                    tests.add(sighting.test)
+                found = readers.setdefault(lie, set())
+                if sighting.test not in found and any(reads(use, part.path) for use in uses):
+                    found.add(sighting.test)
     return readers
 
 
-def is_read(path: JsonPath, reads: set[ReadPath]) -> bool:
-    keys = tuple(step for step in path if isinstance(step, str))
-    if keys == ("headers", "content-type") and ("body",) in reads:
-        return True  # a client may parse by it
-    return keys in READ_BY_CLIENTS or bool(reads & {keys, (*keys[:-1], ALL), *READS_OF_EVERYTHING})
+def with_implied(uses: set[Use]) -> set[Use]:
+    if any(reads(use, ("headers", name)) for use in uses for name in FRAMING):
+        return {(ALL,)}  # a lie about the body changes its length too
+    parsed = any(reads(use, ("body",)) for use in uses)  # a client may parse by the type
+    return uses | READ_BY_CLIENTS | ({("headers", "content-type")} if parsed else set())
+
+
+def reads(use: Use, path: JsonPath) -> bool:
+    """A key that is looked for in a list reads each item, and a header's name has no case."""
+    for step, key in zip(use, path, strict=False):
+        if step == ALL:
+            return True
+        if step != ANY and isinstance(key, str) and str(step).lower() != key.lower():
+            return False
+    return len(use) >= len(path)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from liarlab.inside.reporter import Ending
-from liarlab.inside.watching import ReadPath
+from liarlab.inside.uses import Use
 from liarlab.liar.engine import Engine
 from liarlab.liar.journal import Journal
 from liarlab.scoring.choice import AnyLie
@@ -24,7 +24,7 @@ class Run:
     lie: AnyLie | None = None
     units: Units | None = None  # None for the first run, which is the command's own
     ignored: Collection[str] = ()  # tests whose failure does not end the run
-    watched: Collection[str] = ()  # tests of whose replies each read is reported
+    watched: bool = False  # the adapters report what the tests read of each reply
     together: Collection[Derived] = ()  # lies to tell at once, in place of `lie`
 
     test: str = OUTSIDE
@@ -42,7 +42,7 @@ class Run:
     hosts: dict[str, None] = field(default_factory=dict)  # that it was kept from reaching
 
     sightings: list[Sighting] = field(default_factory=list)
-    reads: dict[int, set[ReadPath]] = field(default_factory=dict)  # by a watched sighting's number
+    uses: dict[int, set[Use]] = field(default_factory=dict)  # by a watched sighting's number
     issued: dict[str, None] = field(default_factory=dict)  # the ids in its replies
     journal: Journal = field(default_factory=Journal)  # of MCP, for the library's lies
     engines: dict[int, Engine] = field(default_factory=dict)  # one for each session in memory

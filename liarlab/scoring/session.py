@@ -67,7 +67,7 @@ class Scoring:
             if isinstance(lie, Derived) and trial.outcome == "missed"
             if self._readers.get(lie) == set() or len(plan.tests_for([lie])) < len(suite.tests)
         ]
-        for lie, red in doubtful_among(misses, suite, plan, self._trials.cannot_catch).items():
+        for lie, red in doubtful_among(misses, suite, plan, self._trials).items():
             self._went_red[lie] = red
             del self._done[lie]
 
@@ -108,10 +108,8 @@ class Scoring:
         likely = [unit for unit in units if self._readers.get(lie, set()).intersection(unit)]
         if lie in self._went_red:
             likely = self.plan.units_for(lie, also=self._went_red[lie])
-        if likely and likely != units:
-            found = self._trials.hold(lie, likely)
-            if found.caught_by or found.trouble:
-                return found
+        if likely and likely != units and (found := self._trials.hold(lie, likely)).caught_by:
+            return found
         return self._trials.hold(lie, units)
 
     def _ruled_out(self, lie: AnyLie) -> Journal | None:

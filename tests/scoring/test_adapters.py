@@ -19,7 +19,6 @@ BOOK = {
     "/price dropped": "caught",
     "/title changed": "caught",
     "/title dropped": "caught",
-    "/trace dropped": "missed",
     "header:etag changed": "caught",
     "header:etag dropped": "caught",
     "status changed": "caught",
@@ -68,8 +67,6 @@ def test_http_clients(client, python, folder, monkeypatch):
     wanted["GET /books/{id} 404 status changed"] = "missed"
     result = lab.score([python, *PYTEST[1:], "http_suite.py"], folder=folder, mutants=wanted)
     assert outcomes(result.mutants) == wanted and not result.note
-    unread = {id for id, each in result.mutants.items() if "No test reads" in each.evidence}
-    assert unread == (set() if client == "django data" else {f"{book} /trace dropped"})
 
 
 @pytest.mark.slow
@@ -184,21 +181,26 @@ def test_what_runs_in_their_python_needs_only_3_10_and_pytest():
             assert {x.partition(".")[0] for x in names} <= {*sys.stdlib_module_names, "pytest"}
 
 
-READS_BYTES = """
+READS = """
 from http_suite import fetch
-def test_it(): assert b"Dune" in b"".join({})
+def test_bytes(): assert b"Dune" in b"".join(fetch("/books/dune"){chunks})
+def test_key(): assert fetch("/books").json{call}["items"][0]["title"] == "Dune"
 """
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("client", "chunks"),
-    [("flask", "fetch('/books/dune').response")]
-    + [(client, "fetch('/books/dune')") for client in ("django", "requests")],
+    [(client, ".iter_bytes()") for client in ("fastapi", "wsgi httpx", "asgi httpx2")]
+    + [("flask", ".response"), ("django", ""), ("django async", ""), ("requests", "")],
 )
-def test_a_test_that_takes_the_bytes_reads_every_field(client, chunks, python, folder, monkeypatch):
+def test_each_client_shows_what_is_read(client, chunks, python, folder, monkeypatch):
     monkeypatch.setenv("CLIENT", client)
-    monkeypatch.setattr(Scoring, "_reopen_doubtful_misses", lambda _: None)  # it would hide a fault
-    (folder / "test_it.py").write_text(READS_BYTES.format(chunks))
-    result = lab.score([python, *PYTEST[1:], "test_it.py"], folder=folder)
-    assert [id.split()[-2] for id in result.having("caught")] == ["/title", "/title"]
+    tests = READS.format(chunks=chunks, call="" if client == "flask" else "()")
+    (folder / "test_it.py").write_text(tests)
+    items = ["GET /books 200 /items/*/price changed", "GET /books 200 /items/*/title changed"]
+    book = "GET /books/dune 200" if client == "requests" else "GET /books/{id} 200"
+    lies = [*items, f"{book} /price changed"]
+    result = lab.score([python, *PYTEST[1:], "test_it.py"], folder=folder, mutants=lies)
+    assert [id for id in lies if "No test reads" in result.mutants[id].evidence] == items[:1]
+    assert result.having("caught") == items[1:]

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 
 # Each way to read a reply has a route of its own, and so its own lies.
 OPENING = """
-import copy, json, pickle, re, unittest, jsonschema, pydantic
+import copy, json, pickle, sys, unittest, jsonschema, pydantic
 BOOK = {"title": "Dune", "total": 2, "items": [{"id": 1}, {"id": 2}]}
 def serve(request):
     return Response(200, json=BOOK, headers={"ETag": '"v1"'})
@@ -48,17 +48,49 @@ def test_event_hook():
 def test_match(get):
     match get().json():
         case {"total": 3}: pytest.fail("wrong")
+def test_variable(get):
+    book = get().json()
+    first, items = book["title"], book["items"]
+    assert first == "Dune" and len(items) == 2
+def test_loop(get):
+    for item in get().json()["items"]: assert item["id"] < 3
+def test_comprehension(get): assert [item["id"] for item in get().json()["items"][:1]] == [1]
+def test_any_key(get): assert all(get().json()[key] == BOOK[key] for key in ["total"])
+def test_many_lines(get):
+    assert (get()
+        .json()["total"]) == 2
+def test_assigned_again(get):
+    book = get().json()
+    book = book["items"]
+    assert book[0]["id"] == 1
+def test_merged(get):
+    book = get().json()
+    book |= {"new": 1}
+    assert book["total"] == 2
+def test_closure(get):
+    book = get().json()
+    assert (lambda: book["total"])() == 2
+def test_global(get):
+    global kept
+    kept = get().json()
+    assert globals()["kept"]["total"] == 2
+def test_locals(get):
+    book = get().json()
+    assert "{book[total]}".format(**locals()) == "2"
+def test_getattr(get): assert get().json()["title"] and getattr(get(), "json")()["total"] == 2
+def test_real_dict(get):
+    if type(book := get().json()) is dict: assert book.get("total", 2) == 2
+def test_same_lie_on_both_sides(get): assert get().json()["total"] == api.get("/v2").json()["total"]
 def test_two_lies_that_cancel_out(get):
     shelf = Shelf.model_validate(get().json())
     assert shelf.total == len(shelf.items)
 """
-# Only a real dict takes this branch, so the read is not seen. The run with all misses finds it.
+# No source shows this read. The run with all the misses finds it.
 UNSEEN = """
 def test_it(get):
-    if type(book := get().json()) is dict: assert book.get("total", 2) == 2
+    book = get().json()
+    assert sys._getframe().f_locals["book"].get("total", 2) == 2
 """
-
-
 CHANGES = {"changed", "dropped", "item-dropped", "item-repeated", "reversed"}
 
 
@@ -85,3 +117,29 @@ def test_unread_parts_share_two_runs_and_a_reader_goes_first(tmp_path):
     result = lab.score(PYTEST, folder=project(tmp_path, tests), mutants="GET /book 200 /field")
     assert (len(result.having("caught")), len(result.missed)) == (2, 14)
     assert (tmp_path / "runs").read_text().count("\n") == 4 + 1 + 2  # no lie, watched, together
+
+
+def test_watching_makes_no_test_fail_and_skip_its_clean_up(tmp_path):
+    tests = """
+        def test_it():
+            open("user", "x").close()
+            book = api.get("/book").json()
+            assert type(book) is dict and api.put("/book", json=book)
+            os.remove("user")
+        """
+    result = lab.score(PYTEST, folder=project(tmp_path, tests), mutants="GET /book 200 /")
+    assert len(result.missed) == 4 and not (tmp_path / "user").exists()
+
+
+def test_a_reader_that_hangs_does_not_hide_another_tests_catch(tmp_path):
+    tests = """
+        @pytest.fixture(scope="module")
+        def book(): return api.get("/book")
+        def test_status(book): pass
+        def test_price(book): assert book.json()["price"] == 12
+        def test_waits():
+            while api.get("/book").json()["price"] != 12: pass
+        """
+    price = "GET /book 200 /price changed"
+    result = lab.score(PYTEST, folder=project(tmp_path, tests), mutants=price, timeout=8)
+    assert result.having("caught") == [price]
