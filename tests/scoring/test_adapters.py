@@ -9,7 +9,6 @@ import sys
 import pytest
 
 import liarlab as lab
-from liarlab.scoring.session import Scoring
 from tests.helpers import ROOT, run, succeed
 from tests.scoring.suites import HERE, PYTEST, outcomes
 
