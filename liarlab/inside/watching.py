@@ -6,6 +6,7 @@ so a change in a library can make `score` slower, but not wrong.
 
 import sys
 import traceback
+import zlib
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -52,13 +53,22 @@ def watched(reply: Any, name: str) -> Any:
             report(number, use)
     if part != "body":
         return unwatched(reply, name)
-    value = parsing(unwatched, reply, name)  # a property parses now, and a method when it is called
-    return partial(parsing, value) if callable(value) else value
+    parse = partial(parsing, stored[NUMBERS])
+    if isinstance(getattr(type(reply), name, None), property):
+        return parse(unwatched, reply, name)
+    return partial(parse, unwatched(reply, name))
 
 
-def parsing(parse: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
+def parsing(numbers: list[int], parse: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
     """While this is on the stack, what the library reads is for a use that has been reported."""
-    return parse(*args, **options)
+    value = parse(*args, **options)
+    for number in numbers:  # a parser of the project's own may rename the keys
+        ask("body", number=number, checksum=checksum_of(value))
+    return value
+
+
+def checksum_of(body: object) -> int:
+    return zlib.crc32(ascii(body).encode())
 
 
 def is_the_clients_own_read() -> bool:

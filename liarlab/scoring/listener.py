@@ -67,6 +67,8 @@ class TestListener(ThreadingTCPServer):
                 return {"reply": reply, "watch": number if run.watched else None}
             case "read":
                 run.uses.setdefault(message["number"], set()).add(tuple(message["use"]))
+            case "body":
+                run.checksums.setdefault(message["number"], set()).add(message["checksum"])
             case "session":
                 run.sessions += 1
                 about = {"temporary": str(self._temporary), "imports": self._settings.imports}

@@ -7,6 +7,7 @@ from collections import ChainMap
 
 from liarlab.inside.patching import FRAMING
 from liarlab.inside.uses import ALL, ANY, Use
+from liarlab.inside.watching import checksum_of
 from liarlab.scoring.derived import Derived, JsonPath, lies_about
 from liarlab.scoring.run import Run
 from liarlab.scoring.suite import Suite
@@ -23,6 +24,8 @@ def find_readers(suite: Suite, tests: list[str]) -> dict[Derived, set[str]]:
     readers: dict[Derived, set[str]] = {}
     for sighting in run.sightings:
         uses = with_implied(run.uses.get(sighting.number, {(ALL,)}))
+        if run.checksums.get(sighting.number, set()) - {checksum_of(sighting.data["body"])}:
+            uses = {(ALL,)}
         for reply in sighting.replies(ChainMap(run.issued, suite.first.issued)):
             for lie, part in lies_about(reply):
                 found = readers.setdefault(lie, set())

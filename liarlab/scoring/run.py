@@ -43,6 +43,7 @@ class Run:
 
     sightings: list[Sighting] = field(default_factory=list)
     uses: dict[int, set[Use]] = field(default_factory=dict)  # by a watched sighting's number
+    checksums: dict[int, set[int]] = field(default_factory=dict)  # of its body, as it was parsed
     issued: dict[str, None] = field(default_factory=dict)  # the ids in its replies
     journal: Journal = field(default_factory=Journal)  # of MCP, for the library's lies
     engines: dict[int, Engine] = field(default_factory=dict)  # one for each session in memory

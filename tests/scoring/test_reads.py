@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 
 # Each way to read a reply has a route of its own, and so its own lies.
 OPENING = """
-import copy, json, pickle, sys, unittest, jsonschema, pydantic
+import copy, doctest, json, pickle, sys, unittest, jsonschema, pydantic
 BOOK = {"title": "Dune", "total": 2, "items": [{"id": 1}, {"id": 2}]}
 def serve(request):
     return Response(200, json=BOOK, headers={"ETag": '"v1"'})
@@ -81,6 +81,17 @@ def test_getattr(get): assert get().json()["title"] and getattr(get(), "json")()
 def test_real_dict(get):
     if type(book := get().json()) is dict: assert book.get("total", 2) == 2
 def test_same_lie_on_both_sides(get): assert get().json()["total"] == api.get("/v2").json()["total"]
+def test_slice_in_a_variable(get):
+    top = slice(1)
+    assert [item["id"] for item in get().json()["items"][top]] == [1]
+def test_parser_that_renames(get, monkeypatch):
+    loads = json.loads
+    monkeypatch.setattr(json, "loads", lambda text: {k[:3]: v for k, v in loads(text).items()})
+    assert get().json()["tot"] == 2
+def test_doctest(get):
+    text = f">>> get().json()\\n{BOOK}"
+    example = doctest.DocTestParser().get_doctest(text, {"get": get}, "it", "", 0)
+    assert not doctest.DocTestRunner().run(example).failed
 def test_two_lies_that_cancel_out(get):
     shelf = Shelf.model_validate(get().json())
     assert shelf.total == len(shelf.items)
@@ -101,6 +112,8 @@ CHANGES = {"changed", "dropped", "item-dropped", "item-repeated", "reversed"}
 )
 def test_the_outcomes_are_those_of_one_lie_at_a_time(tests, skipped, tmp_path, monkeypatch):
     folder = project(tmp_path, OPENING + tests)
+    if tests is WAYS_TO_READ:  # or the run with all the misses would hide a fault
+        monkeypatch.setattr(session.Scoring, "_reopen_doubtful_misses", lambda _: None)
     quick = lab.score(PYTEST, folder=folder).mutants
     assert {x.derived.change for x in quick.values() if "No test reads" in x.evidence} == skipped
     monkeypatch.setattr(session, "find_readers", lambda *_: {})
