@@ -42,10 +42,11 @@ def with_implied(uses: set[Use]) -> set[Use]:
 
 
 def reads(use: Use, path: JsonPath) -> bool:
-    """A key that is looked for in a list reads each item, and a header's name has no case."""
-    for step, key in zip(use, path, strict=False):
+    for depth, (step, key) in enumerate(zip(use, path, strict=False), 1):
         if step == ALL:
             return True
-        if step != ANY and isinstance(key, str) and str(step).lower() != key.lower():
+        same = isinstance(key, str) and str(step).lower() == key.lower()  # a header has no case
+        searched = isinstance(key, int) and depth == len(use)  # `"a" in items` reads each item
+        if not (step == ANY or same or searched):
             return False
     return len(use) >= len(path)

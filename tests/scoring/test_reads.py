@@ -13,6 +13,7 @@ OPENING = """
 import copy, doctest, json, pickle, sys, unittest, jsonschema, pydantic
 BOOK = {"title": "Dune", "total": 2, "items": [{"id": 1}, {"id": 2}]}
 def serve(request):
+    if request.url.path == "/tags": return Response(200, json=["new", "old"])
     return Response(200, json=BOOK, headers={"ETag": '"v1"'})
 class Shelf(pydantic.BaseModel):
     total: int = 0
@@ -25,6 +26,7 @@ def test_status(get): assert get().raise_for_status().status_code == 200
 def test_key(get): assert get().json()["items"][1]["id"] == 2
 def test_get(get): assert get().json().get("title", "Dune") == "Dune"
 def test_in(get): assert "title" in get().json()
+def test_in_a_list(): assert "new" in api.get("/tags").json()
 def test_keys(get): assert sorted(get().json()) == ["items", "title", "total"]
 def test_len(get): assert len(get().json()["items"][0]) == 1
 def test_equal(get): assert BOOK == get().json()
