@@ -67,9 +67,9 @@ class Scoring:
             if isinstance(lie, Derived) and trial.outcome == "missed"
             if self._readers.get(lie) == set() or len(plan.tests_for([lie])) < len(suite.tests)
         ]
-        for lie, red in doubtful_among(misses, suite, plan, self._trials).items():
-            self._went_red[lie] = red
-            del self._done[lie]
+        unchecked = {lie: self._done.pop(lie) for lie in misses}  # so Ctrl-C leaves them untried
+        self._went_red |= doubtful_among(misses, suite, plan, self._trials).items()
+        self._done |= {lie: x for lie, x in unchecked.items() if lie not in self._went_red}.items()
 
     def _try_waiting(self) -> None:
         """The twins go first, since only their runs show what the mutants built on them meet."""

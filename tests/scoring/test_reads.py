@@ -158,3 +158,13 @@ def test_a_reader_that_hangs_does_not_hide_another_tests_catch(tmp_path):
     price = "GET /book 200 /price changed"
     result = lab.score(PYTEST, folder=project(tmp_path, tests), mutants=price, timeout=8)
     assert result.having("caught") == [price]
+
+
+def test_ctrl_c_while_the_misses_are_checked_is_no_ok_and_accepts_nothing(tmp_path, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(session, "doubtful_among", interrupted)
+    folder = project(tmp_path, 'def test_it(): api.get("/book").json()')
+    assert lab.score(PYTEST, folder=folder, accept=True).exit_code == 130
+    assert not (folder / "liarlab-accepted.txt").exists()
